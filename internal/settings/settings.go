@@ -1,0 +1,216 @@
+// Package settings reads and checks the properties that steer the bridge.
+package settings
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Names of the properties.
+const (
+	CleanupKey      = "PyObject.cleanup"
+	OnInitKey       = "PyObject.cleanup_on_init"
+	OnThreadKey     = "PyObject.cleanup_on_thread"
+	BatchKey        = "PyObject.batch_close_size"
+	ActiveSleepKey  = "PyObject.active_sleep_millis"
+	PassiveSleepKey = "PyObject.passive_sleep_millis"
+	GILKey          = "gojpy.gil"
+	CollectKey      = "gojpy.collect"
+	CyclesKey       = "gojpy.cycles"
+	LeaksKey        = "gojpy.leaks"
+	LeakSampleKey   = "gojpy.leaks.sample"
+	StopWaitKey     = "gojpy.stop_wait_millis"
+	PythonKey       = "gojpy.python"
+)
+
+// OverrideVariable names the environment variable whose settings beat all properties.
+// It holds one key=value pair per line.
+const OverrideVariable = "GOJPY_OVERRIDE"
+
+// Strategy says who drains the release queue, and when.
+type Strategy string
+
+// The strategies.
+const (
+	Init       Strategy = "init"
+	Thread     Strategy = "thread"
+	InitThread Strategy = "init,thread"
+	Manual     Strategy = "manual"
+	Deferred   Strategy = "deferred"
+	Adaptive   Strategy = "adaptive"
+)
+
+// Strategies lists the five strategies that are not combinations.
+func Strategies() []Strategy { return []Strategy{Init, Thread, Manual, Deferred, Adaptive} }
+
+// Settings is the checked form of the properties.
+type Settings struct {
+	Strategy     Strategy
+	Batch        int
+	ActiveSleep  time.Duration
+	PassiveSleep time.Duration
+	HoldGIL      bool          // keep the GIL during calls into Java
+	Collect      bool          // adaptive may force collections
+	AutoCycles   bool          // adaptive may run cycle passes
+	Leaks        bool          // print a leak report at exit
+	LeakSample   int           // record where every nth handle was made; 0 is off
+	StopWait     time.Duration // how long stopping waits for calls in flight
+	Python       string        // an executable or environment folder, or empty
+
+	// Overridden lists, as key=value, the program's own properties that OverrideVariable displaced.
+	Overridden []string
+}
+
+// Default returns the settings of a process that sets nothing.
+func Default() Settings {
+	return Settings{
+		Strategy: Adaptive, Batch: 4096, PassiveSleep: time.Second,
+		Collect: true, AutoCycles: true, StopWait: 10 * time.Second,
+	}
+}
+
+// Lookup returns a property's value and whether it is set.
+type Lookup func(key string) (string, bool)
+
+// FromOptions looks properties up in JVM options. As in the JVM, the last -D of a key wins.
+func FromOptions(options []string) Lookup {
+	return func(key string) (string, bool) {
+		for _, option := range slices.Backward(options) {
+			if name, value, _ := strings.Cut(option, "="); name == "-D"+key {
+				return value, true
+			}
+		}
+		return "", false
+	}
+}
+
+// Read checks the properties, with those in OverrideVariable laid over them.
+func Read(lookup Lookup) (Settings, error) {
+	s := Default()
+	r := reader{lookup: overlay(lookup, os.Getenv(OverrideVariable), &s.Overridden)}
+	s.Strategy = r.strategy()
+	s.Batch = r.number(BatchKey, 1, s.Batch)
+	s.ActiveSleep = r.millis(ActiveSleepKey, s.ActiveSleep)
+	s.PassiveSleep = r.millis(PassiveSleepKey, s.PassiveSleep)
+	s.HoldGIL = r.choice(GILKey, "drop", "hold") == "hold"
+	s.Collect = r.choice(CollectKey, "auto", "never") == "auto"
+	s.AutoCycles = r.choice(CyclesKey, "auto", "manual") == "auto"
+	s.Leaks = r.choice(LeaksKey, "false", "true") == "true"
+	s.LeakSample = r.number(LeakSampleKey, 0, 0)
+	s.StopWait = r.millis(StopWaitKey, s.StopWait)
+	python, _ := r.lookup(PythonKey)
+	s.Python = strings.TrimSpace(python)
+	return s, r.err
+}
+
+// ParseStrategy checks a value of PyObject.cleanup.
+func ParseStrategy(text string) (Strategy, error) {
+	parts := strings.Split(text, ",")
+	for i, part := range parts {
+		parts[i] = normal(part)
+	}
+	slices.Sort(parts)
+	strategy := Strategy(strings.Join(slices.Compact(parts), ","))
+	if strategy != InitThread && !slices.Contains(Strategies(), strategy) {
+		return "", fmt.Errorf("%s=%q: unknown cleanup strategy (choose from init, thread, manual, deferred, adaptive, or combine init,thread)",
+			CleanupKey, text)
+	}
+	return strategy, nil
+}
+
+func normal(value string) string { return strings.ToLower(strings.TrimSpace(value)) }
+
+func overlay(lookup Lookup, override string, displaced *[]string) Lookup {
+	forced := map[string]string{}
+	for line := range strings.Lines(override) {
+		if key, value, ok := strings.Cut(line, "="); ok {
+			forced[strings.TrimSpace(key)] = strings.TrimSpace(value)
+		}
+	}
+	return func(key string) (string, bool) {
+		own, isSet := lookup(key)
+		value, isForced := forced[key]
+		_, strategyForced := forced[CleanupKey]
+		silenced := strategyForced && (key == OnInitKey || key == OnThreadKey)
+		if !isForced && !silenced {
+			return own, isSet
+		}
+		if isSet && (silenced || normal(own) != normal(value)) {
+			*displaced = append(*displaced, key+"="+own)
+		}
+		return value, !silenced
+	}
+}
+
+// reader keeps the first error, so that Read can go straight through.
+type reader struct {
+	lookup Lookup
+	err    error
+}
+
+func (r *reader) fail(err error) {
+	if r.err == nil {
+		r.err = err
+	}
+}
+
+// choice returns the property's value, or the first valid one if it is not set.
+func (r *reader) choice(key string, valid ...string) string {
+	value, _ := r.optionalChoice(key, valid...)
+	return value
+}
+
+func (r *reader) optionalChoice(key string, valid ...string) (value string, isSet bool) {
+	text, isSet := r.lookup(key)
+	if !isSet {
+		return valid[0], false
+	}
+	if !slices.Contains(valid, normal(text)) {
+		r.fail(fmt.Errorf("%s=%q: unknown value (choose from %s)", key, text, strings.Join(valid, ", ")))
+	}
+	return normal(text), true
+}
+
+func (r *reader) number(key string, least, fallback int) int {
+	text, isSet := r.lookup(key)
+	if !isSet {
+		return fallback
+	}
+	n, err := strconv.ParseInt(strings.TrimSpace(text), 10, 32)
+	if err != nil || int(n) < least {
+		r.fail(fmt.Errorf("%s=%q: need a whole number from %d to 2147483647", key, text, least))
+	}
+	return int(n)
+}
+
+func (r *reader) millis(key string, fallback time.Duration) time.Duration {
+	return time.Duration(r.number(key, 0, int(fallback.Milliseconds()))) * time.Millisecond
+}
+
+func (r *reader) strategy() Strategy {
+	onInit, initSet := r.optionalChoice(OnInitKey, "false", "true")
+	onThread, threadSet := r.optionalChoice(OnThreadKey, "true", "false")
+	switched := map[string]Strategy{
+		"true true": InitThread, "true false": Init, "false true": Thread, "false false": Manual,
+	}[onInit+" "+onThread]
+
+	text, isSet := r.lookup(CleanupKey)
+	if !isSet {
+		if initSet || threadSet {
+			return switched
+		}
+		return Default().Strategy
+	}
+	named, err := ParseStrategy(text)
+	if err != nil {
+		r.fail(err)
+	} else if (initSet || threadSet) && named != switched {
+		r.fail(fmt.Errorf("%s=%s is at odds with %s=%s and %s=%s, which select %s (set one or the other)",
+			CleanupKey, named, OnInitKey, onInit, OnThreadKey, onThread, switched))
+	}
+	return named
+}
