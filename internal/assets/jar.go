@@ -1,0 +1,127 @@
+package assets
+
+import (
+	"archive/zip"
+	"bytes"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gojpy/gojpy/internal/jdk"
+	"github.com/gojpy/gojpy/internal/usercache"
+	"github.com/gojpy/gojpy/internal/version"
+)
+
+// JarName returns the jar's file name, in the cache and in a release.
+func JarName() string { return "gojpy-" + version.Number() + ".jar" }
+
+// Jar returns the jar that holds org.jpy and org.gojpy. It takes one made from the same
+// sources that lies beside the executable; otherwise kit compiles it, once for all JDKs.
+func Jar(kit jdk.JDK) (string, error) {
+	sources, err := javaTree()
+	if err != nil {
+		return "", err
+	}
+	if executable, err := os.Executable(); err == nil {
+		if shipped := filepath.Join(filepath.Dir(executable), JarName()); endsWith(shipped, stamp(sources)) {
+			return shipped, nil
+		}
+	}
+	return cachedJar(kit, sources)
+}
+
+func cachedJar(kit jdk.JDK, sources tree) (string, error) {
+	dir, err := usercache.Folder("java-"+sources.hash, func(dir string) error {
+		classes, err := compile(kit, sources, filepath.Join(dir, "work"))
+		if err != nil {
+			return err
+		}
+		return writeJar(filepath.Join(dir, JarName()), slices.Concat(classes, sources.under("resources")), stamp(sources))
+	})
+	if err != nil {
+		return "", fmt.Errorf("build %s: %w", JarName(), err)
+	}
+	return filepath.Join(dir, JarName()), nil
+}
+
+// stamp is the jar's zip comment. A comment ends the file, so one short read checks it.
+func stamp(sources tree) string { return "gojpy sources " + sources.hash }
+
+func endsWith(path, suffix string) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	if _, err := f.Seek(-int64(len(suffix)), io.SeekEnd); err != nil {
+		return false
+	}
+	tail, err := io.ReadAll(f)
+	return err == nil && string(tail) == suffix
+}
+
+// compile returns the class files. It uses the folder work, and removes it.
+func compile(kit jdk.JDK, sources tree, work string) ([]file, error) {
+	javac := filepath.Join(kit.Home, "bin", "javac")
+	if _, err := exec.LookPath(javac); err != nil {
+		return nil, fmt.Errorf("the Java in %s has no javac, which is needed once (set JAVA_HOME to a full JDK, or put a release's %s beside the executable)",
+			kit.Home, JarName())
+	}
+	defer os.RemoveAll(work)
+	if err := errors.Join(sources.write(work), os.MkdirAll(filepath.Join(work, "classes"), 0o755)); err != nil {
+		return nil, err
+	}
+	cmd := exec.Command(javac, "-J-XX:TieredStopAtLevel=1", "--release", "17", "-encoding", "UTF-8", "-g", "-nowarn",
+		"-proc:none", "-implicit:none", "-sourcepath", "stubs", "-cp", "classes", "-d", "classes")
+	for _, f := range sources.under("src") {
+		if strings.HasSuffix(f.name, ".java") {
+			cmd.Args = append(cmd.Args, filepath.Join("src", f.name))
+		}
+	}
+	cmd.Dir = work
+	// These hold options for the user's program, such as agents, which must not run inside javac.
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return name == "JAVA_TOOL_OPTIONS" || name == "_JAVA_OPTIONS" || name == "JDK_JAVAC_OPTIONS"
+	})
+	if output, err := cmd.CombinedOutput(); err != nil {
+		return nil, fmt.Errorf("%s: %w\n%s", javac, err, bytes.TrimSpace(output))
+	}
+	classes, err := readTree(os.DirFS(filepath.Join(work, "classes")))
+	return classes.files, err
+}
+
+// writeJar stores the files uncompressed, which loads faster, and with a fixed date, so that builds repeat.
+func writeJar(path string, files []file, comment string) error {
+	manifest := file{"META-INF/MANIFEST.MF", []byte("Manifest-Version: 1.0\r\n" +
+		"Automatic-Module-Name: org.gojpy\r\n" +
+		"Implementation-Title: gojpy\r\n" +
+		"Implementation-Version: " + version.Number() + "\r\n\r\n")}
+	var jar bytes.Buffer
+	archive := zip.NewWriter(&jar)
+	for _, f := range slices.Concat([]file{manifest}, files) {
+		const february1980 = 2<<5 | 1 // as an MS-DOS date
+		size := uint64(len(f.data))
+		// CreateHeader would put the sizes after the data, which JarInputStream refuses for stored files.
+		entry, err := archive.CreateRaw(&zip.FileHeader{
+			Name: f.name, Method: zip.Store, ReaderVersion: 10, ModifiedDate: february1980,
+			CRC32: crc32.ChecksumIEEE(f.data), CompressedSize64: size, UncompressedSize64: size,
+		})
+		if err != nil {
+			return err
+		}
+		if _, err := entry.Write(f.data); err != nil {
+			return err
+		}
+	}
+	if err := errors.Join(archive.SetComment(comment), archive.Close()); err != nil {
+		return err
+	}
+	return os.WriteFile(path, jar.Bytes(), 0o644)
+}
