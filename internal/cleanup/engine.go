@@ -1,0 +1,169 @@
+// Package cleanup decides when Python references that Java or Go dropped are released.
+//
+// Noticing that a handle is dead is separate from releasing it. Collectors only push on a
+// lock-free queue and never touch the GIL; a strategy is the answer to "who drains that
+// queue, and when". The package has no cgo, so the race detector and property tests reach it.
+package cleanup
+
+import (
+	"math"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gojpy/gojpy/internal/settings"
+	"github.com/gojpy/gojpy/internal/stats"
+)
+
+// Role says on whose account a thread waits for the GIL.
+type Role int
+
+// The roles in which this package takes the GIL.
+const (
+	Constructor Role = iota
+	Cleaner
+)
+
+// Interpreter is what the strategies need of CPython.
+type Interpreter interface {
+	// Hold calls f with the GIL, and keeps the interpreter from stopping meanwhile.
+	// It does nothing and returns false if the interpreter is stopping or down.
+	Hold(role Role, f func()) bool
+	// Release gives up one reference to each object. The caller holds the GIL.
+	Release(refs []uintptr)
+	// Releasing reports whether the calling thread is inside Release.
+	Releasing() bool
+	// Worker runs the cleanup worker's loop on the calling goroutine.
+	Worker(loop func())
+}
+
+// Signals is what a thread reads as it leaves a bridge call, to learn whether to call
+// Engine.Leaving. It may lie in C's memory; cpy_signals has the same layout.
+type Signals struct {
+	Backlog  atomic.Int64
+	OuterAt  atomic.Int64 // the backlog from which the outermost call drains
+	NestedAt atomic.Int64 // the backlog from which nested calls drain too
+	Polling  atomic.Int64 // not zero if callers are to watch memory
+}
+
+const (
+	never     = math.MaxInt64
+	unbounded = time.Duration(math.MaxInt64)
+	// largestChunk bounds how many references go in one call to Release.
+	largestChunk = 256
+)
+
+// Engine owns the release queue and applies the strategy in force.
+type Engine struct {
+	py       Interpreter
+	signals  *Signals
+	queue    queue
+	governor governor
+	run      atomic.Uint32
+	policy   atomic.Pointer[policy]
+	workers  sync.WaitGroup
+
+	peakBacklog, stale atomic.Int64
+	releaseWait        stats.Histogram
+}
+
+// New returns an engine that does nothing until Begin.
+func New(py Interpreter, memory Memory, signals *Signals) *Engine {
+	e := &Engine{py: py, signals: signals}
+	e.queue.init()
+	e.governor.init(e, memory)
+	e.adopt(settings.Settings{Strategy: settings.Manual})
+	return e
+}
+
+// Begin applies settings to a run of the interpreter. It may be called again for the same run.
+func (e *Engine) Begin(run uint32, s settings.Settings) {
+	e.run.Store(run)
+	p := e.adopt(s)
+	if loop := e.workerLoop(p); loop != nil {
+		e.workers.Go(func() { e.py.Worker(loop) })
+	}
+}
+
+// Halt ends all automatic cleanup, and returns once the worker has ended.
+// The caller must not hold the GIL.
+func (e *Engine) Halt() {
+	e.Quiet()
+	e.workers.Wait()
+}
+
+// Quiet is Halt without the wait.
+func (e *Engine) Quiet() { e.adopt(settings.Settings{Strategy: settings.Manual}) }
+
+// End marks the run as over. Its references are stale from now on, and never released.
+func (e *Engine) End() {
+	e.run.Store(0)
+	e.DrainAll()
+}
+
+// Noticed queues references whose handles are dead, and keeps refs. It never blocks.
+func (e *Engine) Noticed(run uint32, refs []uintptr) {
+	if run != e.run.Load() {
+		e.stale.Add(int64(len(refs)))
+		return
+	}
+	backlog := e.signals.Backlog.Add(int64(len(refs)))
+	e.queue.push(&batch{run: run, refs: refs, noticed: time.Now()})
+	stats.Raise(&e.peakBacklog, backlog)
+	select {
+	case e.policy.Load().wake <- struct{}{}:
+	default:
+	}
+}
+
+// Cleanup releases one batch, whatever the strategy, and returns its size.
+func (e *Engine) Cleanup() int { return e.releaseBatch(Cleaner, e.policy.Load().Batch) }
+
+// DrainAll releases the whole backlog. The caller holds the GIL.
+func (e *Engine) DrainAll() int { return e.drain(math.MaxInt, 0, unbounded) }
+
+func (e *Engine) releaseBatch(role Role, size int) (released int) {
+	if e.signals.Backlog.Load() > 0 {
+		e.py.Hold(role, func() { released = e.drain(size, 0, unbounded) })
+	}
+	return released
+}
+
+// drain releases at most `most` references, and stops once it has released `least` and
+// spent the budget. The caller holds the GIL. No lock is held, so destructors may do anything.
+func (e *Engine) drain(most, least int, budget time.Duration) (released int) {
+	began := time.Now()
+	// Chunks start small, because one destructor may use up the whole budget.
+	for chunk := 1; released < most; chunk = min(2*chunk, largestChunk) {
+		refs, from := e.queue.take(min(chunk, most-released))
+		if len(refs) == 0 {
+			break
+		}
+		count := int64(len(refs))
+		e.signals.Backlog.Add(-count)
+		if from.run != e.run.Load() {
+			e.stale.Add(count)
+			continue
+		}
+		e.py.Release(refs)
+		released += len(refs)
+		now := time.Now()
+		e.releaseWait.Add(now.Sub(from.noticed), count)
+		if released >= least && now.Sub(began) >= budget {
+			break
+		}
+	}
+	return released
+}
+
+// Count adds the engine's counters to s.
+func (e *Engine) Count(s *stats.Snapshot) {
+	s.Backlog += e.signals.Backlog.Load()
+	s.PeakBacklog += e.peakBacklog.Load()
+	s.Stale += e.stale.Load()
+	s.ForcedPause += time.Duration(e.governor.paused.Load())
+	s.LongestForcedPause += time.Duration(e.governor.longestPause.Load())
+}
+
+// ReleaseWait returns how long references lay in the queue.
+func (e *Engine) ReleaseWait() []stats.Bucket { return e.releaseWait.Buckets() }

@@ -1,0 +1,55 @@
+package stats
+
+import (
+	"math/bits"
+	"sync/atomic"
+	"time"
+)
+
+// A histogram splits each power of two into 2^subBits buckets. cpy_time_call does the same.
+const (
+	subBits = 4
+	// BucketCount is the number of buckets that cover all of int64.
+	BucketCount = 64 << subBits
+)
+
+// Histogram counts durations to within about 3%. It is safe for concurrent use.
+type Histogram struct {
+	counts [BucketCount]atomic.Int64
+}
+
+// Add counts d, count times.
+func (h *Histogram) Add(d time.Duration, count int64) {
+	value := uint64(max(d, 0))
+	shift := max(bits.Len64(value)-1-subBits, 0)
+	h.counts[shift<<subBits+int(value>>shift)].Add(count)
+}
+
+// Buckets returns the buckets that are not empty, in rising order.
+func (h *Histogram) Buckets() []Bucket {
+	counts := make([]int64, BucketCount)
+	for i := range counts {
+		counts[i] = h.counts[i].Load()
+	}
+	return Buckets(counts, 1)
+}
+
+// Buckets turns a histogram's raw counts into buckets, given the nanoseconds in its unit.
+func Buckets(counts []int64, unit float64) []Bucket {
+	var buckets []Bucket
+	for i, count := range counts {
+		if count > 0 {
+			shift := max(i>>subBits-1, 0)
+			middle := int64(i-shift<<subBits)<<shift + 1<<shift/2
+			buckets = append(buckets, Bucket{Value: time.Duration(float64(middle) * unit), Count: count})
+		}
+	}
+	return buckets
+}
+
+// Raise makes peak at least value.
+func Raise(peak *atomic.Int64, value int64) {
+	for old := peak.Load(); value > old && !peak.CompareAndSwap(old, value); {
+		old = peak.Load()
+	}
+}
