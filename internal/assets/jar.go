@@ -3,10 +3,12 @@ package assets
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -33,21 +35,36 @@ func Jar(kit jdk.JDK) (string, error) {
 			return shipped, nil
 		}
 	}
-	return cachedJar(kit, sources)
+	return cachedJar(kit, "java-"+sources.hash, JarName(), sources, "")
 }
 
-func cachedJar(kit jdk.JDK, sources tree) (string, error) {
-	dir, err := usercache.Folder("java-"+sources.hash, func(dir string) error {
-		classes, err := compile(kit, sources, filepath.Join(dir, "work"))
+// Program returns the jar of a program that is compiled against Jar. Its files are laid out as src, stubs (only
+// compiled against) and resources (copied), where META-INF/MANIFEST.MF replaces the default manifest.
+func Program(kit jdk.JDK, name string, files fs.FS) (string, error) {
+	library, err := Jar(kit)
+	if err != nil {
+		return "", err
+	}
+	librarySources, errLibrary := javaTree()
+	sources, err := readTree(files)
+	if err := errors.Join(errLibrary, err); err != nil {
+		return "", err
+	}
+	return cachedJar(kit, name+"-"+sources.hash+"-"+librarySources.hash, name+".jar", sources, library)
+}
+
+func cachedJar(kit jdk.JDK, folder, name string, sources tree, library string) (string, error) {
+	dir, err := usercache.Folder(folder, func(dir string) error {
+		classes, err := compile(kit, sources, library, filepath.Join(dir, "work"))
 		if err != nil {
 			return err
 		}
-		return writeJar(filepath.Join(dir, JarName()), slices.Concat(classes, sources.under("resources")), stamp(sources))
+		return writeJar(filepath.Join(dir, name), slices.Concat(classes, sources.under("resources")), stamp(sources))
 	})
 	if err != nil {
-		return "", fmt.Errorf("build %s: %w", JarName(), err)
+		return "", fmt.Errorf("build %s: %w", name, err)
 	}
-	return filepath.Join(dir, JarName()), nil
+	return filepath.Join(dir, name), nil
 }
 
 // stamp is the jar's zip comment. A comment ends the file, so one short read checks it.
@@ -67,18 +84,17 @@ func endsWith(path, suffix string) bool {
 }
 
 // compile returns the class files. It uses the folder work, and removes it.
-func compile(kit jdk.JDK, sources tree, work string) ([]file, error) {
+func compile(kit jdk.JDK, sources tree, library, work string) ([]file, error) {
 	javac := filepath.Join(kit.Home, "bin", "javac")
 	if _, err := exec.LookPath(javac); err != nil {
-		return nil, fmt.Errorf("the Java in %s has no javac, which is needed once (set JAVA_HOME to a full JDK, or put a release's %s beside the executable)",
-			kit.Home, JarName())
+		return nil, fmt.Errorf("the Java in %s has no javac, which is needed once (set JAVA_HOME to a full JDK)", kit.Home)
 	}
 	defer os.RemoveAll(work)
 	if err := errors.Join(sources.write(work), os.MkdirAll(filepath.Join(work, "classes"), 0o755)); err != nil {
 		return nil, err
 	}
 	cmd := exec.Command(javac, "-J-XX:TieredStopAtLevel=1", "--release", "17", "-encoding", "UTF-8", "-g", "-nowarn",
-		"-proc:none", "-implicit:none", "-sourcepath", "stubs", "-cp", "classes", "-d", "classes")
+		"-proc:none", "-implicit:none", "-sourcepath", "stubs", "-cp", cmp.Or(library, "classes"), "-d", "classes")
 	for _, f := range sources.under("src") {
 		if strings.HasSuffix(f.name, ".java") {
 			cmd.Args = append(cmd.Args, filepath.Join("src", f.name))
@@ -103,6 +119,11 @@ func writeJar(path string, files []file, comment string) error {
 		"Automatic-Module-Name: org.gojpy\r\n" +
 		"Implementation-Title: gojpy\r\n" +
 		"Implementation-Version: " + version.Number() + "\r\n\r\n")}
+	// It must come first, for JarInputStream to find it.
+	if i := slices.IndexFunc(files, func(f file) bool { return f.name == manifest.name }); i >= 0 {
+		manifest = files[i]
+		files = slices.Delete(files, i, i+1)
+	}
 	var jar bytes.Buffer
 	archive := zip.NewWriter(&jar)
 	for _, f := range slices.Concat([]file{manifest}, files) {

@@ -20,8 +20,7 @@ var (
 
 // lintJava compiles the library, then every other tree of packages against it, each on its own.
 func lintJava(scratch string) error {
-	const sources, stubs = "java/src", "java/stubs"
-	strict := []string{"-Xlint:all", "-Werror", "-implicit:none"}
+	const sources = "java/src"
 	trees, err := javaTrees()
 	if err != nil {
 		return err
@@ -30,7 +29,7 @@ func lintJava(scratch string) error {
 	if err := os.MkdirAll(library, 0o755); err != nil {
 		return err
 	}
-	if err := Javac(library, library, trees[sources], append(strict, "-sourcepath", stubs)...); err != nil {
+	if err := Javac(library, library, trees[sources], strictOptions(sources)...); err != nil {
 		return err
 	}
 	delete(trees, sources)
@@ -38,11 +37,20 @@ func lintJava(scratch string) error {
 	for _, root := range slices.Sorted(maps.Keys(trees)) {
 		libraries, err := librariesOf(trees[root])
 		if err == nil {
-			err = Javac(filepath.Join(scratch, "classes", root), joinPaths(library, libraries), trees[root], strict...)
+			err = Javac(filepath.Join(scratch, "classes", root), joinPaths(library, libraries), trees[root], strictOptions(root)...)
 		}
 		failures = append(failures, err)
 	}
 	return errors.Join(failures...)
+}
+
+// strictOptions lets a folder named src see the declarations in the folder stubs beside it.
+func strictOptions(root string) []string {
+	options := []string{"-Xlint:all", "-Werror"}
+	if stubs := filepath.Join(filepath.Dir(root), "stubs"); filepath.Base(root) == "src" && exists(stubs) {
+		options = append(options, "-implicit:none", "-sourcepath", stubs)
+	}
+	return options
 }
 
 // javaTrees groups all Java files by the folder in which their packages start.

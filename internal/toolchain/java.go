@@ -9,11 +9,13 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/gojpy/gojpy/internal/junit"
 )
 
 // Maven coordinates of the Java tools.
 const (
-	JUnitConsole  = "org.junit.platform:junit-platform-console-standalone:6.1.3"
+	JUnitConsole  = junit.Console
 	JUnit4        = "junit:junit:4.13.2"
 	JavaFormatter = "com.google.googlejavaformat:google-java-format:1.28.0"
 )
