@@ -90,6 +90,16 @@ func (e Env) FromReflectedField(field Ref) Field {
 	return Field(e.refOp(C.GOJNI_FromReflectedField, field))
 }
 
+// ToReflectedMethod returns the reflected Method or Constructor.
+func (e Env) ToReflectedMethod(class Ref, method Method, static bool) Ref {
+	return Ref(e.op(C.GOJNI_ToReflectedMethod, uintptr(class), uintptr(method), uintptr(Bool(static))))
+}
+
+// ToReflectedField returns the reflected Field.
+func (e Env) ToReflectedField(class Ref, field Field, static bool) Ref {
+	return Ref(e.op(C.GOJNI_ToReflectedField, uintptr(class), uintptr(field), uintptr(Bool(static))))
+}
+
 // AllocObject makes an instance without running a constructor.
 func (e Env) AllocObject(class Ref) Ref { return e.refOp(C.GOJNI_AllocObject, class) }
 

@@ -1,0 +1,126 @@
+package jvm
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/gojpy/gojpy/internal/jni"
+)
+
+// Exception is a Java Throwable as a Go error. Returned from a Go function that Java called, it is thrown
+// again as the same object.
+type Exception struct {
+	Class   string  // such as "java.lang.IllegalStateException"
+	Message string  // from getMessage
+	Stack   string  // what printStackTrace prints, causes included
+	Object  *Object // the Throwable
+	cause   error
+}
+
+// Error returns the class and the message.
+func (e *Exception) Error() string {
+	if e.Message == "" {
+		return e.Class
+	}
+	return e.Class + ": " + e.Message
+}
+
+// Unwrap returns the *Exception for the Throwable's cause or, if the Throwable was made from a Go error,
+// that error.
+func (e *Exception) Unwrap() error { return e.cause }
+
+const maxCauses = 64
+
+var (
+	className        = virtual("java/lang/Class", "getName", "()Ljava/lang/String;")
+	throwableMessage = virtual("java/lang/Throwable", "getMessage", "()Ljava/lang/String;")
+	throwableCause   = virtual("java/lang/Throwable", "getCause", "()Ljava/lang/Throwable;")
+	throwablePrint   = virtual("java/lang/Throwable", "printStackTrace", "(Ljava/io/PrintWriter;)V")
+	newStringWriter  = constructor("java/io/StringWriter", "()V")
+	newPrintWriter   = constructor("java/io/PrintWriter", "(Ljava/io/Writer;)V")
+)
+
+// failure takes the pending exception as an error.
+func (e env) failure() error {
+	thrown := e.TakeException()
+	if thrown == 0 {
+		return errNoMemory // the only way for JNI to fail without throwing
+	}
+	defer e.DeleteLocalRef(thrown)
+	return e.exception(thrown, nil)
+}
+
+// adoptException describes a Throwable, and releases the global reference to it.
+func adoptException(thrown jni.Ref) error {
+	defer jni.DeleteGlobalRef(thrown)
+	return openFrame(func(f *Frame) error { return env{Env: f.thread.env}.exception(thrown, nil) })
+}
+
+// exception describes what it can: the calls that it makes may throw too, above all when the stack or the
+// heap is exhausted. effects lists the throwables that this one caused.
+func (e env) exception(thrown jni.Ref, effects []jni.Ref) error {
+	x := &Exception{Class: "java.lang.Throwable", Object: own(e.NewGlobalRef(thrown))}
+	if !e.PushLocalFrame(frameCapacity) {
+		e.DeleteLocalRef(e.TakeException())
+		return x
+	}
+	defer e.PopLocalFrame(0)
+
+	if name := e.attempt(className, e.GetObjectClass(thrown)); name != 0 {
+		x.Class = e.String(name)
+	}
+	x.Message = e.String(e.attempt(throwableMessage, thrown))
+	if text := e.attempt(newStringWriter, 0); text != 0 {
+		if printer := e.attempt(newPrintWriter, 0, jni.Value(text)); printer != 0 {
+			e.attempt(throwablePrint, thrown, jni.Value(printer))
+			x.Stack = e.String(e.attempt(objectToString, text))
+		}
+	}
+
+	if x.cause = e.goError(thrown); x.cause != nil {
+		return x
+	}
+	effects = append(effects, thrown)
+	cause := e.attempt(throwableCause, thrown)
+	repeats := func(effect jni.Ref) bool { return e.IsSameObject(effect, cause) }
+	if cause != 0 && len(effects) < maxCauses && !slices.ContainsFunc(effects, repeats) {
+		x.cause = e.exception(cause, effects)
+	}
+	return x
+}
+
+// attempt calls a method, and returns null if it throws.
+func (e env) attempt(method *builtin, target jni.Ref, args ...jni.Value) jni.Ref {
+	value, ok := method.try(e.Env, target, args...)
+	if !ok {
+		e.DeleteLocalRef(e.TakeException())
+		return 0
+	}
+	return value.Ref()
+}
+
+// throw makes err the pending exception.
+func (e env) throw(err error) {
+	var cause jni.Ref
+	if x, ok := errors.AsType[*Exception](err); ok && x != nil {
+		cause, _ = e.reference(x.Object.Value()) // null if it was closed
+		s := script{env: e}
+		if cause != 0 && !s.is(cause, throwableCause) {
+			cause = 0
+		}
+		// With the stack exhausted nothing new can be made, so the Throwable goes on without its Go wrapping.
+		if cause != 0 && (err == error(x) || x.Stack == "") { //nolint:errorlint // only the bare exception is rethrown
+			e.Throw(cause)
+			return
+		}
+	}
+	thrown, failure := e.newGoException(err, cause)
+	if x, ok := errors.AsType[*Exception](failure); ok {
+		thrown, _ = e.reference(x.Object.Value())
+	}
+	if thrown != 0 {
+		e.Throw(thrown)
+	} else if fallback := e.FindClass("java/lang/RuntimeException"); fallback != 0 {
+		e.ThrowNew(fallback, err.Error())
+	}
+}

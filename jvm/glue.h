@@ -1,0 +1,31 @@
+#ifndef GOJVM_GLUE_H
+#define GOJVM_GLUE_H
+
+#include "../internal/jni/gojni.h"
+
+// frame.c
+uint64_t gojvm_owner(void);
+uint64_t gojvm_swap_owner(uint64_t owner);
+
+// native.c. A native method's arguments, as the calling convention left them: after the JNIEnv * and the
+// receiver, integers fill GOJVM_INTEGER_REGISTERS words and floating-point numbers fill their own registers.
+// Whatever is left over of either follows in words, in order.
+enum { GOJVM_MAX_PARAMETERS = 16, GOJVM_FLOAT_REGISTERS = 8 };
+#if defined(__x86_64__)
+enum { GOJVM_INTEGER_REGISTERS = 4 };
+#elif defined(__aarch64__)
+enum { GOJVM_INTEGER_REGISTERS = 6 };
+#else
+#error "only the calling conventions of x86-64 and arm64 are known"
+#endif
+
+typedef struct {
+	uint64_t words[GOJVM_MAX_PARAMETERS];
+	double floats[GOJVM_FLOAT_REGISTERS];
+} gojvm_arguments;
+
+void *gojvm_native_entry(uintptr_t vm, int floating);
+void *gojvm_invoke_entry(void);
+void *gojvm_release_entry(void);
+
+#endif
