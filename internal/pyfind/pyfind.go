@@ -10,7 +10,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -109,17 +108,34 @@ func describe(executable string) (Python, error) {
 	if err != nil {
 		return Python{}, fmt.Errorf("does not answer as a Python does: %w (%s)", err, remedy)
 	}
-	parts := strings.Split(a.version, ".")
-	minor, _ := strconv.Atoi(parts[min(1, len(parts)-1)])
-	if a.implementation != "cpython" || parts[0] != "3" || minor < OldestMinor || minor > NewestMinor {
-		return Python{}, fmt.Errorf("%s %s is not supported: need CPython 3.%d to 3.%d (%s)",
-			a.implementation, a.version, OldestMinor, NewestMinor, remedy)
+	minor, err := supportedMinor(a.implementation, a.version)
+	if err != nil {
+		return Python{}, fmt.Errorf("%w (%s)", err, remedy)
 	}
 	library, err := a.library(minor)
 	return Python{
 		Executable: a.executable, Library: library, Prefix: a.prefix, Version: a.version, Banner: a.banner,
 		Minor: minor, FreeThreaded: strings.Contains(a.abiFlags, "t"),
 	}, err
+}
+
+// FromBanner describes the Python that is already in the process, as far as its sys.version tells.
+func FromBanner(banner string) (Python, error) {
+	version, _, _ := strings.Cut(banner, " ")
+	minor, err := supportedMinor("cpython", version)
+	if err != nil {
+		return Python{}, fmt.Errorf("py: %w", err)
+	}
+	return Python{Version: version, Banner: banner, Minor: minor, FreeThreaded: strings.Contains(banner, "free-threading")}, nil
+}
+
+func supportedMinor(implementation, version string) (int, error) {
+	var major, minor int
+	_, err := fmt.Sscanf(version, "%d.%d", &major, &minor)
+	if err != nil || implementation != "cpython" || major != 3 || minor < OldestMinor || minor > NewestMinor {
+		return 0, fmt.Errorf("%s %s is not supported: need CPython 3.%d to 3.%d", implementation, version, OldestMinor, NewestMinor)
+	}
+	return minor, nil
 }
 
 func ask(executable string) (answer, error) {

@@ -88,6 +88,14 @@ func FromOptions(options []string) Lookup {
 	}
 }
 
+// FromMap looks properties up in a map.
+func FromMap(properties map[string]string) Lookup {
+	return func(key string) (string, bool) {
+		value, isSet := properties[key]
+		return value, isSet
+	}
+}
+
 // Read checks the properties, with those in OverrideVariable laid over them.
 func Read(lookup Lookup) (Settings, error) {
 	s := Default()

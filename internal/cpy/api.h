@@ -1,0 +1,196 @@
+// CPython's C API, without its headers: every function is looked up at run time.
+#ifndef GOJPY_API_H
+#define GOJPY_API_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+typedef uintptr_t pyobj; // PyObject *
+typedef uintptr_t pystate; // PyThreadState *
+
+// These structures and numbers belong to CPython's stable ABI.
+typedef struct {
+  void *buf;
+  pyobj obj;
+  ssize_t len, itemsize;
+  int readonly, ndim;
+  const char *format;
+  ssize_t *shape, *strides, *suboffsets;
+  void *internal;
+} Py_buffer;
+typedef struct { const char *name; void *function; int flags; const char *doc; } PyMethodDef;
+typedef struct { const char *name; int type; ssize_t offset; int flags; const char *doc; } PyMemberDef;
+typedef struct { int slot; void *function; } PyType_Slot;
+typedef struct { const char *name; int basicsize, itemsize; unsigned flags; PyType_Slot *slots; } PyType_Spec;
+typedef struct { int type; const char *func, *message; int exitcode; } PyStatus;
+
+#define PY_VECTORCALL_ARGUMENTS_OFFSET ((size_t)1 << (8 * sizeof(size_t) - 1))
+enum {
+  Py_TPFLAGS_DISALLOW_INSTANTIATION = 1 << 7,
+  Py_TPFLAGS_IMMUTABLETYPE = 1 << 8,
+  Py_TPFLAGS_BASETYPE = 1 << 10,
+  Py_TPFLAGS_HAVE_VECTORCALL = 1 << 11,
+  Py_TPFLAGS_HAVE_GC = 1 << 14,
+  Py_TPFLAGS_METHOD_DESCRIPTOR = 1 << 17,
+  Py_TPFLAGS_LONG_SUBCLASS = 1 << 24,
+  Py_TPFLAGS_UNICODE_SUBCLASS = 1 << 28,
+};
+enum {
+  Py_bf_getbuffer = 1, Py_bf_releasebuffer = 2, Py_tp_call = 50, Py_tp_clear = 51, Py_tp_dealloc = 52,
+  Py_tp_descr_get = 54, Py_tp_init = 60, Py_tp_new = 65, Py_tp_traverse = 71, Py_tp_members = 72,
+  Py_tp_free = 74, Py_tp_finalize = 80,
+};
+
+// F(result, name, parameters, arguments) is a function and P(name, parameters, arguments) a procedure.
+#define CPY_FUNCTIONS(F, P) \
+  P(Py_IncRef, (pyobj o), (o)) \
+  P(Py_DecRef, (pyobj o), (o)) \
+  P(Py_SetPath, (void *path), (path)) \
+  F(int, Py_RunMain, (void), ()) \
+  F(int, Py_FinalizeEx, (void), ()) \
+  F(const char *, Py_GetVersion, (void), ()) \
+  F(int, Py_EnterRecursiveCall, (const char *where), (where)) \
+  P(Py_LeaveRecursiveCall, (void), ()) \
+  P(PyConfig_InitPythonConfig, (void *c), (c)) \
+  F(PyStatus, PyConfig_SetBytesArgv, (void *c, ssize_t n, char **v), (c, n, v)) \
+  P(PyConfig_Clear, (void *c), (c)) \
+  F(PyStatus, Py_InitializeFromConfig, (void *c), (c)) \
+  F(int, PyGILState_Ensure, (void), ()) \
+  F(pystate, PyGILState_GetThisThreadState, (void), ()) \
+  F(pystate, PyEval_SaveThread, (void), ()) \
+  P(PyEval_RestoreThread, (pystate s), (s)) \
+  F(pyobj, PyEval_GetFrame, (void), ()) \
+  P(PyThreadState_Clear, (pystate s), (s)) \
+  P(PyThreadState_Delete, (pystate s), (s)) \
+  P(PyThreadState_DeleteCurrent, (void), ()) \
+  F(int, PyThreadState_SetAsyncExc, (unsigned long id, pyobj type), (id, type)) \
+  F(pyobj, PyInterpreterState_Get, (void), ()) \
+  F(pyobj, PyErr_Occurred, (void), ()) \
+  P(PyErr_Clear, (void), ()) \
+  P(PyErr_Fetch, (pyobj *t, pyobj *v, pyobj *b), (t, v, b)) \
+  P(PyErr_Restore, (pyobj t, pyobj v, pyobj b), (t, v, b)) \
+  P(PyErr_NormalizeException, (pyobj *t, pyobj *v, pyobj *b), (t, v, b)) \
+  P(PyErr_SetObject, (pyobj t, pyobj v), (t, v)) \
+  P(PyErr_SetString, (pyobj t, const char *s), (t, s)) \
+  P(PyErr_WriteUnraisable, (pyobj o), (o)) \
+  F(int, PyException_SetTraceback, (pyobj e, pyobj b), (e, b)) \
+  F(pyobj, PyImport_Import, (pyobj name), (name)) \
+  F(pyobj, PyImport_AddModule, (const char *name), (name)) \
+  F(pyobj, PyModule_GetDict, (pyobj m), (m)) \
+  F(pyobj, PyRun_StringFlags, (const char *s, int mode, pyobj g, pyobj l, void *f), (s, mode, g, l, f)) \
+  F(pyobj, PyObject_GetAttr, (pyobj o, pyobj name), (o, name)) \
+  F(int, PyObject_SetAttr, (pyobj o, pyobj name, pyobj v), (o, name, v)) \
+  F(pyobj, PyObject_GetItem, (pyobj o, pyobj key), (o, key)) \
+  F(int, PyObject_SetItem, (pyobj o, pyobj key, pyobj v), (o, key, v)) \
+  F(pyobj, PyObject_Str, (pyobj o), (o)) \
+  F(pyobj, PyObject_Repr, (pyobj o), (o)) \
+  F(int, PyObject_IsTrue, (pyobj o), (o)) \
+  F(pyobj, PyObject_VectorcallDict, (pyobj f, const pyobj *a, size_t n, pyobj k), (f, a, n, k)) \
+  F(pyobj, PyObject_VectorcallMethod, (pyobj name, const pyobj *a, size_t n, pyobj k), (name, a, n, k)) \
+  F(pyobj, PyVectorcall_Call, (pyobj f, pyobj a, pyobj k), (f, a, k)) \
+  F(int, PyObject_CheckBuffer, (pyobj o), (o)) \
+  F(int, PyObject_GetBuffer, (pyobj o, Py_buffer *b, int flags), (o, b, flags)) \
+  P(PyBuffer_Release, (Py_buffer *b), (b)) \
+  F(int, PyObject_IS_GC, (pyobj o), (o)) \
+  F(int, PyObject_GC_IsFinalized, (pyobj o), (o)) \
+  P(PyObject_CallFinalizer, (pyobj o), (o)) \
+  P(PyObject_Free, (pyobj o), (o)) \
+  F(ssize_t, PyGC_Collect, (void), ()) \
+  F(int, PyCallable_Check, (pyobj o), (o)) \
+  F(int, PyNumber_Check, (pyobj o), (o)) \
+  F(int, PySequence_Check, (pyobj o), (o)) \
+  F(pyobj, PySequence_Tuple, (pyobj o), (o)) \
+  F(pyobj, PyTuple_New, (ssize_t n), (n)) \
+  F(ssize_t, PyTuple_Size, (pyobj t), (t)) \
+  F(pyobj, PyTuple_GetItem, (pyobj t, ssize_t i), (t, i)) \
+  F(int, PyTuple_SetItem, (pyobj t, ssize_t i, pyobj v), (t, i, v)) \
+  F(pyobj, PyList_New, (ssize_t n), (n)) \
+  F(int, PyList_SetItem, (pyobj l, ssize_t i, pyobj v), (l, i, v)) \
+  F(pyobj, PyDict_New, (void), ()) \
+  F(ssize_t, PyDict_Size, (pyobj d), (d)) \
+  F(pyobj, PyLong_FromLongLong, (long long v), (v)) \
+  F(pyobj, PyLong_FromUnsignedLongLong, (unsigned long long v), (v)) \
+  F(long long, PyLong_AsLongLongAndOverflow, (pyobj o, int *overflow), (o, overflow)) \
+  F(pyobj, PyFloat_FromDouble, (double v), (v)) \
+  F(double, PyFloat_AsDouble, (pyobj o), (o)) \
+  F(pyobj, PyBytes_FromStringAndSize, (const char *s, ssize_t n), (s, n)) \
+  F(char *, PyBytes_AsString, (pyobj o), (o)) \
+  F(ssize_t, PyBytes_Size, (pyobj o), (o)) \
+  F(pyobj, PyUnicode_DecodeUTF8, (const char *s, ssize_t n, const char *e), (s, n, e)) \
+  F(pyobj, PyUnicode_DecodeUTF16, (const void *s, ssize_t n, const char *e, int *order), (s, n, e, order)) \
+  F(pyobj, PyUnicode_AsEncodedString, (pyobj o, const char *code, const char *e), (o, code, e)) \
+  F(ssize_t, PyUnicode_GetLength, (pyobj o), (o)) \
+  F(uint32_t *, PyUnicode_AsUCS4, (pyobj o, uint32_t *to, ssize_t n, int nul), (o, to, n, nul)) \
+  P(PyUnicode_InternInPlace, (pyobj *o), (o)) \
+  F(int, PyType_IsSubtype, (pyobj a, pyobj b), (a, b)) \
+  F(unsigned long, PyType_GetFlags, (pyobj t), (t)) \
+  F(void *, PyType_GetSlot, (pyobj t, int slot), (t, slot)) \
+  F(pyobj, PyType_FromSpecWithBases, (PyType_Spec *s, pyobj bases), (s, bases)) \
+  F(pyobj, PyType_GenericAlloc, (pyobj t, ssize_t n), (t, n)) \
+  F(pyobj, PyMethod_New, (pyobj f, pyobj self), (f, self)) \
+  F(pyobj, PyCMethod_New, (PyMethodDef *d, pyobj self, pyobj m, pyobj c), (d, self, m, c)) \
+  F(pyobj, PyCapsule_New, (uintptr_t p, const char *name, void (*end)(pyobj)), (p, name, end)) \
+  F(uintptr_t, PyCapsule_GetPointer, (pyobj c, const char *name), (c, name)) \
+  F(pyobj, PyMemoryView_FromObject, (pyobj o), (o)) \
+  P(_PyWeakref_ClearRef, (pyobj ref), (ref))
+
+// O(name, symbol) is an object, and E(name) the variable PyExc_name.
+#define CPY_OBJECTS(O, E) \
+  O(None, _Py_NoneStruct) O(True, _Py_TrueStruct) O(False, _Py_FalseStruct) \
+  O(Object, PyBaseObject_Type) O(Type, PyType_Type) O(Long, PyLong_Type) O(Float, PyFloat_Type) \
+  O(Unicode, PyUnicode_Type) O(Bytes, PyBytes_Type) O(Tuple, PyTuple_Type) O(List, PyList_Type) \
+  O(Dict, PyDict_Type) O(Module, PyModule_Type) O(Function, PyFunction_Type) \
+  O(Generator, PyGen_Type) O(Coroutine, PyCoro_Type) O(AsyncGenerator, PyAsyncGen_Type) \
+  E(RuntimeError) E(ValueError) E(TypeError) E(OverflowError) E(IndexError) E(MemoryError) \
+  E(AttributeError) E(BufferError) E(KeyboardInterrupt)
+
+typedef struct {
+#define F(result, name, parameters, arguments) result(*name) parameters;
+#define P(name, parameters, arguments) void(*name) parameters;
+#define O(name, symbol) pyobj name;
+#define E(name) pyobj name;
+  CPY_FUNCTIONS(F, P)
+  CPY_OBJECTS(O, E)
+#undef F
+#undef P
+#undef O
+#undef E
+  pystate (*current_state)(void);
+  ssize_t (*refcount)(pyobj); // from 3.14
+  void (*stop_the_world)(pyobj), (*start_the_world)(pyobj); // from 3.14
+  size_t header; // sizeof(PyObject)
+} cpy_api;
+
+extern cpy_api cpy;
+
+// cpy_park never returns. It is for threads whose interpreter has gone.
+_Noreturn void cpy_park(void);
+
+// Up to 3.13, CPython ends a thread that wants the GIL of a finalised interpreter with
+// pthread_exit, which must not unwind Go or Java frames. Each call below stops the unwinding
+// and parks the thread, as later versions do. With -fexceptions that costs nothing.
+static inline void cpy_guard(const bool *returned) {
+  if (!*returned) cpy_park();
+}
+#define CPY_GUARD __attribute__((cleanup(cpy_guard))) bool returned = false
+
+#define F(result, name, parameters, arguments) \
+  static inline result name parameters { CPY_GUARD; result r = cpy.name arguments; returned = true; return r; }
+#define P(name, parameters, arguments) \
+  static inline void name parameters { CPY_GUARD; cpy.name arguments; returned = true; }
+CPY_FUNCTIONS(F, P)
+#undef F
+#undef P
+
+// The type is the last field of the object header in every build.
+static inline pyobj *cpy_type_field(pyobj o) { return (pyobj *)(o + cpy.header) - 1; }
+static inline pyobj cpy_type(pyobj o) { return *cpy_type_field(o); }
+
+static inline pyobj cpy_retain(pyobj o) {
+  Py_IncRef(o);
+  return o;
+}
+
+#endif

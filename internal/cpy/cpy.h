@@ -1,0 +1,128 @@
+// Threads, the stop gate and fused calls, for this package's Go and for the bridge's C.
+#ifndef GOJPY_CPY_H
+#define GOJPY_CPY_H
+
+#include <pthread.h>
+
+#include "api.h"
+
+// The gate. While it is closing, only threads that are inside a call may enter again.
+enum { CPY_DOWN, CPY_OPEN, CPY_CLOSING, CPY_FINALISING, CPY_FORKED };
+// Why cpy_enter refused.
+enum { CPY_ENTERED, CPY_NOT_RUNNING, CPY_SHUTTING_DOWN, CPY_STALE };
+// On whose account a thread waits for the GIL.
+enum { CPY_CALL, CPY_RETURN, CPY_CLOSE, CPY_CONSTRUCTOR, CPY_CLEANUP, CPY_ROLES };
+// What a thread is doing.
+enum { CPY_IDLE, CPY_WAITING, CPY_IN_PYTHON, CPY_OUTSIDE, CPY_OUTSIDE_HOLDING, CPY_PARKED };
+// The counters of a thread. The first CPY_ROLES are the ticks that it waited.
+enum { CPY_RELEASED = CPY_ROLES, CPY_WRAPPERS, CPY_COUNTERS };
+enum { CPY_BUCKETS = 1024 };
+
+// Only its own thread writes a cpy_thread, so that no call touches a shared cache line.
+typedef struct cpy_thread {
+  int calls; // entries through the gate; stopping waits for these
+  int depth; // bridge calls in progress, in either direction
+  int quiet; // above zero while this thread releases queued references
+  int holds; // depth of jpy.hold_gil()
+  int activity, role;
+  int64_t since; // when the activity began
+  int64_t counters[CPY_COUNTERS];
+  int64_t *latency;
+  pystate own_state; // the thread state that we made, if any
+  uint32_t own_run;
+  int tid;
+  unsigned long ident;
+  struct cpy_thread *next, *prev;
+} cpy_thread;
+
+typedef struct { int64_t backlog, outer_at, nested_at, polling; } cpy_signals;
+
+typedef struct {
+  int gate;
+  uint32_t run;
+  cpy_thread *stopper;
+  int timing; // keep a histogram of call times
+  int64_t poll_ticks;
+  char apart[64];
+  int64_t next_poll;
+  cpy_signals signals;
+} cpy_shared;
+
+extern cpy_shared cpy_state;
+
+#define CPY_LOAD(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
+#define CPY_STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELAXED)
+
+// A crossing is one passage over the border, in either direction.
+typedef struct {
+  cpy_thread *thread;
+  pystate dropped; // set by cpy_drop if it gave up the GIL
+  int64_t began, now;
+  uint32_t run;
+  int refusal, role, was;
+  bool took; // set by cpy_enter if it took the GIL
+} cpy_crossing;
+
+cpy_thread *cpy_self(void);
+int64_t cpy_ticks(void);
+static inline void cpy_count(cpy_thread *t, int counter, int64_t n) {
+  CPY_STORE(t->counters[counter], t->counters[counter] + n);
+}
+
+// cpy_enter passes the gate and takes the GIL, unless the result has a refusal. Run 0 is any run.
+cpy_crossing cpy_enter(int role, uint32_t run);
+void cpy_leave(cpy_crossing c);
+
+// cpy_drop and cpy_retake surround a call from Python into Java or Go.
+cpy_crossing cpy_drop(bool keep);
+int64_t cpy_retake(cpy_crossing c);
+// cpy_tend lets the strategy work as a bridge call ends. No exception may be pending.
+void cpy_tend(cpy_thread *t, int64_t now);
+// cpy_forked raises and returns true in a forked child, where Go and Java cannot run.
+bool cpy_forked(void);
+
+bool cpy_has_gil(void);
+void cpy_release(const pyobj *refs, size_t count);
+bool cpy_close(pyobj ref, uint32_t run);
+
+void cpy_threads_init(void);
+void cpy_set_gate(int gate);
+int cpy_list_threads(cpy_thread *to, int room);
+void cpy_totals(int64_t *counters, int64_t *latency);
+
+// A value is an argument or result that crosses without a handle.
+enum { CPY_OBJECT, CPY_NONE, CPY_BOOL, CPY_INT, CPY_FLOAT, CPY_UTF16, CPY_UTF8, CPY_STR, CPY_BIG_INT, CPY_KINDS };
+typedef struct {
+  int32_t kind;
+  int32_t length; // of text
+  int64_t bits; // the number, the address of the text, or a borrowed object
+} cpy_value;
+
+enum { CPY_MOST_ARGUMENTS = 16, CPY_SHORT_TEXT = 512 };
+
+pyobj cpy_from_value(cpy_value v);
+cpy_value cpy_classify(pyobj o);
+pyobj cpy_from_utf16(const uint16_t *text, ssize_t length);
+ssize_t cpy_to_utf16(pyobj text, uint16_t to[2 * CPY_SHORT_TEXT]);
+pyobj cpy_call(pyobj name, const cpy_value *values, int count);
+pyobj cpy_take_error(void);
+
+// A quick call is a whole call from Go in one crossing.
+enum { CPY_QUICK_VALUES = 5 };
+typedef struct { cpy_value values[CPY_QUICK_VALUES]; } cpy_quick_arguments;
+typedef struct { cpy_value value; int refusal; bool failed; } cpy_quick_result;
+cpy_quick_result cpy_quick_call(uint32_t run, cpy_quick_arguments arguments, int count);
+
+pyobj cpy_function(uintptr_t handle);
+pyobj cpy_tuple(pyobj *items, ssize_t count, bool list);
+void cpy_tuple_items(pyobj tuple, pyobj *to, ssize_t count);
+void cpy_raise(pyobj exception);
+
+const char *cpy_bind(void *library);
+PyStatus cpy_initialize(char **argv, int argc, bool as_main);
+int cpy_run_main(void);
+void cpy_default_signals(void);
+ssize_t cpy_refcount(pyobj o);
+pyobj cpy_call_keeping_altstack(pyobj function);
+
+#endif

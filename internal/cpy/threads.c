@@ -1,0 +1,121 @@
+// One record per OS thread, and what happens to it when the thread ends or the process forks.
+#define _GNU_SOURCE
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cpy.h"
+
+static __thread cpy_thread *self;
+static pthread_key_t exit_key;
+
+// The lock guards the list and the totals. It is taken when threads begin and end, never per call.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static cpy_thread *threads;
+static int64_t ended_counters[CPY_COUNTERS], ended_latency[CPY_BUCKETS];
+
+static cpy_thread *enrol(void) {
+  enum { LINE = 64, SIZE = (sizeof(cpy_thread) + LINE - 1) / LINE * LINE };
+  cpy_thread *t = aligned_alloc(LINE, SIZE);
+  if (!t) abort();
+  memset(t, 0, SIZE);
+  t->tid = gettid();
+  t->ident = (unsigned long)pthread_self();
+  pthread_setspecific(exit_key, t);
+  pthread_mutex_lock(&lock);
+  if ((t->next = threads)) threads->prev = t;
+  threads = t;
+  pthread_mutex_unlock(&lock);
+  return self = t;
+}
+
+cpy_thread *cpy_self(void) { return self ? self : enrol(); }
+
+static void add_up(cpy_thread *t, int64_t *counters, int64_t *latency) {
+  for (int i = 0; i < CPY_COUNTERS; i++) counters[i] += CPY_LOAD(t->counters[i]);
+  int64_t *own = __atomic_load_n(&t->latency, __ATOMIC_ACQUIRE);
+  for (int i = 0; latency && own && i < CPY_BUCKETS; i++) latency[i] += CPY_LOAD(own[i]);
+}
+
+// CPython's own key may be cleared before our destructor runs, so the dying thread cannot
+// delete its state. Nor can a long-lived one: from 3.12, deleting another thread's state
+// unbinds its own. So a thread is made for the purpose.
+static void *bury(void *argument) {
+  cpy_thread *dead = argument;
+  sigset_t faults;
+  sigemptyset(&faults);
+  for (const int *s = (const int[]){SIGSEGV, SIGBUS, SIGFPE, SIGILL, 0}; *s; s++) sigaddset(&faults, *s);
+  pthread_sigmask(SIG_UNBLOCK, &faults, NULL); // destructors may call Java
+
+  cpy_crossing c = cpy_enter(CPY_CLEANUP, dead->own_run);
+  if (c.refusal) return NULL;
+  pystate own = c.thread->own_state;
+  c.thread->own_state = 0;
+  PyThreadState_Clear(dead->own_state);
+  PyThreadState_Clear(own);
+  PyThreadState_Delete(dead->own_state);
+  PyThreadState_DeleteCurrent();
+  c.took = false;
+  cpy_leave(c);
+  return NULL;
+}
+
+// This runs after Go has let go of the thread, so it must not enter Go.
+static void thread_ended(void *argument) {
+  cpy_thread *t = argument;
+  pthread_t undertaker;
+  if (t->own_state && t->own_run == CPY_LOAD(cpy_state.run) && CPY_LOAD(cpy_state.gate) == CPY_OPEN &&
+      pthread_create(&undertaker, NULL, bury, t) == 0) {
+    pthread_join(undertaker, NULL);
+  }
+  pthread_mutex_lock(&lock);
+  add_up(t, ended_counters, ended_latency);
+  *(t->prev ? &t->prev->next : &threads) = t->next;
+  if (t->next) t->next->prev = t->prev;
+  pthread_mutex_unlock(&lock);
+  self = NULL;
+  free(t->latency);
+  free(t);
+}
+
+static void before_fork(void) { pthread_mutex_lock(&lock); }
+static void in_parent(void) { pthread_mutex_unlock(&lock); }
+static void in_child(void) {
+  pthread_mutex_unlock(&lock);
+  cpy_state.gate = CPY_FORKED;
+}
+
+void cpy_threads_init(void) {
+  pthread_key_create(&exit_key, thread_ended);
+  pthread_atfork(before_fork, in_parent, in_child);
+}
+
+void cpy_park(void) {
+  CPY_STORE(cpy_self()->activity, CPY_PARKED);
+  for (;;) pause();
+}
+
+// cpy_list_threads copies what fits of the records, and returns how many there are.
+int cpy_list_threads(cpy_thread *to, int room) {
+  int count = 0;
+  pthread_mutex_lock(&lock);
+  for (cpy_thread *t = threads; t; t = t->next, count++) {
+    if (count >= room) continue;
+    to[count] = (cpy_thread){
+        .calls = __atomic_load_n(&t->calls, __ATOMIC_SEQ_CST), .quiet = CPY_LOAD(t->quiet),
+        .activity = CPY_LOAD(t->activity), .role = CPY_LOAD(t->role), .since = CPY_LOAD(t->since),
+        .tid = t->tid, .ident = t->ident};
+  }
+  pthread_mutex_unlock(&lock);
+  return count;
+}
+
+// cpy_totals sums over living and ended threads. latency may be NULL.
+void cpy_totals(int64_t *counters, int64_t *latency) {
+  pthread_mutex_lock(&lock);
+  memcpy(counters, ended_counters, sizeof ended_counters);
+  if (latency) memcpy(latency, ended_latency, sizeof ended_latency);
+  for (cpy_thread *t = threads; t; t = t->next) add_up(t, counters, latency);
+  pthread_mutex_unlock(&lock);
+}

@@ -1,0 +1,147 @@
+package cpy
+
+// #include "cpy.h"
+import "C"
+
+import (
+	"math"
+	"unsafe"
+)
+
+// Kind sorts values.
+type Kind int32
+
+// The kinds.
+const (
+	KindObject Kind = C.CPY_OBJECT // Bits is a borrowed object
+	KindNone   Kind = C.CPY_NONE
+	KindBool   Kind = C.CPY_BOOL
+	KindInt    Kind = C.CPY_INT
+	KindFloat  Kind = C.CPY_FLOAT
+	KindUTF8   Kind = C.CPY_UTF8    // Bits is the address of text that must not move
+	KindStr    Kind = C.CPY_STR     // Bits is a borrowed str
+	KindBigInt Kind = C.CPY_BIG_INT // Bits is a borrowed int that needs more than 64 bits
+	KindCount  Kind = C.CPY_KINDS
+)
+
+// Value is a cpy_value: an argument or result that crosses without a handle.
+type Value struct {
+	Kind   Kind
+	Length int32
+	Bits   int64
+}
+
+func valueOf(v C.cpy_value) Value { return Value{Kind(v.kind), int32(v.length), int64(v.bits)} }
+
+// Float returns the number in a KindFloat.
+func (v Value) Float() float64 { return math.Float64frombits(uint64(v.Bits)) }
+
+// Plain reports whether the value is whole without its object.
+func (v Value) Plain() bool { return v.Kind >= KindNone && v.Kind <= KindFloat }
+
+// New makes the object that v describes.
+func (v Value) New() Ptr {
+	return Ptr(C.cpy_from_value(C.cpy_value{C.int32_t(v.Kind), C.int32_t(v.Length), C.int64_t(v.Bits)}))
+}
+
+// Classify runs no Python code. Subclasses count as their built-in type.
+func (p Ptr) Classify() Value { return valueOf(C.cpy_classify(p.c())) }
+
+// QuickArguments is the callable of a QuickCall, followed by its arguments.
+type QuickArguments [C.CPY_QUICK_VALUES]Value
+
+// QuickCall takes the GIL, calls, and lets go, in one crossing. A result that is not Plain
+// owns a reference, to the exception if the call failed.
+func QuickCall(run uint32, args *QuickArguments, count int) (result Value, failed bool, err error) {
+	r := C.cpy_quick_call(C.uint32_t(run), *(*C.cpy_quick_arguments)(unsafe.Pointer(args)), C.int(count))
+	return valueOf(r.value), bool(r.failed), refusal(r.refusal)
+}
+
+// Bool makes a bool.
+func Bool(b bool) Ptr {
+	if b {
+		return True.Retain()
+	}
+	return False.Retain()
+}
+
+// Int makes an int.
+func Int[T ~int | ~int32 | ~int64](n T) Ptr { return Ptr(C.PyLong_FromLongLong(C.longlong(n))) }
+
+// Uint makes an int.
+func Uint(n uint64) Ptr { return Ptr(C.PyLong_FromUnsignedLongLong(C.ulonglong(n))) }
+
+// Float makes a float.
+func Float(x float64) Ptr { return Ptr(C.PyFloat_FromDouble(C.double(x))) }
+
+// AsFloat is PyFloat_AsDouble.
+func (p Ptr) AsFloat() (float64, bool) {
+	x := float64(C.PyFloat_AsDouble(p.c()))
+	return x, x != -1 || !Failed()
+}
+
+// Bytes makes a bytes.
+func Bytes(data []byte) Ptr {
+	return Ptr(C.PyBytes_FromStringAndSize((*C.char)(unsafe.Pointer(unsafe.SliceData(data))), C.ssize_t(len(data))))
+}
+
+// BytesData returns the memory of a bytes, which lives as long as the object.
+func (p Ptr) BytesData() []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(C.PyBytes_AsString(p.c()))), C.PyBytes_Size(p.c()))
+}
+
+// Lone surrogates cross unchanged: as themselves in UTF-16, as three bytes each in Go strings.
+var passSurrogates, utf8Codec, utf16Codec = C.CString("surrogatepass"), C.CString("utf-8"), C.CString("utf-16-le")
+
+// Str makes a str. It fails if text is not UTF-8.
+func Str(text string) Ptr {
+	return Ptr(C.PyUnicode_DecodeUTF8((*C.char)(unsafe.Pointer(unsafe.StringData(text))), C.ssize_t(len(text)), passSurrogates))
+}
+
+// Intern takes over a str, and returns the interned one.
+func (p Ptr) Intern() Ptr {
+	interned := p.c()
+	if p != 0 {
+		C.PyUnicode_InternInPlace(&interned)
+	}
+	return Ptr(interned)
+}
+
+// FromUTF16 makes a str.
+func FromUTF16(text []uint16) Ptr {
+	return Ptr(C.cpy_from_utf16((*C.uint16_t)(unsafe.SliceData(text)), C.ssize_t(len(text))))
+}
+
+// Text returns the content of a str.
+func (p Ptr) Text() (string, bool) {
+	if p == 0 {
+		return "", false
+	}
+	encoded := Ptr(C.PyUnicode_AsEncodedString(p.c(), utf8Codec, passSurrogates))
+	if encoded == 0 {
+		return "", false
+	}
+	defer encoded.Release()
+	return string(encoded.BytesData()), true
+}
+
+// TakeText is Text, and releases p.
+func (p Ptr) TakeText() (string, bool) {
+	defer p.Release()
+	return p.Text()
+}
+
+// WithUTF16 lends the content of a str to use.
+func (p Ptr) WithUTF16(use func([]uint16)) bool {
+	var short [2 * C.CPY_SHORT_TEXT]uint16
+	if length := C.cpy_to_utf16(p.c(), (*C.uint16_t)(&short[0])); length >= 0 {
+		use(short[:length])
+		return true
+	}
+	encoded := Ptr(C.PyUnicode_AsEncodedString(p.c(), utf16Codec, passSurrogates))
+	if encoded != 0 {
+		data := encoded.BytesData()
+		use(unsafe.Slice((*uint16)(unsafe.Pointer(&data[0])), len(data)/2))
+	}
+	return encoded.Discard()
+}

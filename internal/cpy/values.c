@@ -1,0 +1,128 @@
+// Small values, and calls that convert them in the same crossing.
+#include <string.h>
+
+#include "cpy.h"
+
+pyobj cpy_from_utf16(const uint16_t *text, ssize_t length) {
+  // A stated byte order keeps a leading U+FEFF.
+  int order = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? -1 : 1;
+  return PyUnicode_DecodeUTF16(text, 2 * length, "surrogatepass", &order);
+}
+
+// cpy_to_utf16 returns the number of units written, or -1, with no exception, if text is not short.
+ssize_t cpy_to_utf16(pyobj text, uint16_t to[2 * CPY_SHORT_TEXT]) {
+  uint32_t points[CPY_SHORT_TEXT], all = 0;
+  ssize_t length = PyUnicode_GetLength(text), units = 0;
+  if (length > CPY_SHORT_TEXT) return -1;
+  PyUnicode_AsUCS4(text, points, CPY_SHORT_TEXT, 0);
+  for (ssize_t i = 0; i < length; i++) all |= points[i], to[i] = points[i];
+  if (all <= 0xFFFF) return length;
+  for (ssize_t i = 0; i < length; i++) {
+    if (points[i] > 0xFFFF) to[units++] = 0xD800 | (points[i] - 0x10000) >> 10;
+    to[units++] = points[i] > 0xFFFF ? 0xDC00 | (points[i] & 0x3FF) : points[i];
+  }
+  return units;
+}
+
+// cpy_from_value returns a new reference.
+pyobj cpy_from_value(cpy_value v) {
+  double real;
+  switch (v.kind) {
+  case CPY_NONE: return cpy_retain(cpy.None);
+  case CPY_BOOL: return cpy_retain(v.bits ? cpy.True : cpy.False);
+  case CPY_INT: return PyLong_FromLongLong(v.bits);
+  case CPY_FLOAT: memcpy(&real, &v.bits, sizeof real); return PyFloat_FromDouble(real);
+  case CPY_UTF16: return cpy_from_utf16((const uint16_t *)v.bits, v.length);
+  case CPY_UTF8: return PyUnicode_DecodeUTF8((const char *)v.bits, v.length, "surrogatepass");
+  default: return cpy_retain(v.bits);
+  }
+}
+
+// cpy_classify runs no Python code. Subclasses count as their built-in type.
+cpy_value cpy_classify(pyobj o) {
+  if (o == cpy.None) return (cpy_value){.kind = CPY_NONE};
+  if (o == cpy.True || o == cpy.False) return (cpy_value){.kind = CPY_BOOL, .bits = o == cpy.True};
+  pyobj type = cpy_type(o);
+  cpy_value v = {.kind = CPY_OBJECT, .bits = o};
+  unsigned long flags = type == cpy.Long ? Py_TPFLAGS_LONG_SUBCLASS : PyType_GetFlags(type);
+  if (flags & Py_TPFLAGS_LONG_SUBCLASS) {
+    int overflow;
+    int64_t number = PyLong_AsLongLongAndOverflow(o, &overflow);
+    v.kind = overflow ? CPY_BIG_INT : CPY_INT;
+    if (!overflow) v.bits = number;
+  } else if (flags & Py_TPFLAGS_UNICODE_SUBCLASS) {
+    v.kind = CPY_STR;
+  } else if (type == cpy.Float || PyType_IsSubtype(type, cpy.Float)) {
+    double real = PyFloat_AsDouble(o);
+    v.kind = CPY_FLOAT;
+    memcpy(&v.bits, &real, sizeof real);
+  }
+  return v;
+}
+
+// cpy_call calls the first value, or its attribute if name is set, with the other values.
+pyobj cpy_call(pyobj name, const cpy_value *values, int count) {
+  pyobj stack[1 + CPY_MOST_ARGUMENTS], *args = stack + 1, result = 0;
+  int made = 0;
+  for (; made < count; made++) {
+    args[made] = values[made].kind == CPY_OBJECT ? (pyobj)values[made].bits : cpy_from_value(values[made]);
+    if (!args[made]) break;
+  }
+  if (made == count && name) {
+    result = PyObject_VectorcallMethod(name, args, count | PY_VECTORCALL_ARGUMENTS_OFFSET, 0);
+  } else if (made == count && count > 0) {
+    result = PyObject_VectorcallDict(args[0], args + 1, (count - 1) | PY_VECTORCALL_ARGUMENTS_OFFSET, 0);
+  }
+  while (made--) {
+    if (values[made].kind != CPY_OBJECT) Py_DecRef(args[made]);
+  }
+  return result;
+}
+
+// cpy_take_error returns the pending exception, with its traceback, and clears it.
+pyobj cpy_take_error(void) {
+  pyobj type, value, traceback;
+  PyErr_Fetch(&type, &value, &traceback);
+  if (!type) return 0;
+  PyErr_NormalizeException(&type, &value, &traceback);
+  if (traceback) PyException_SetTraceback(value, traceback);
+  Py_DecRef(type);
+  Py_DecRef(traceback);
+  return value;
+}
+
+// cpy_raise takes over the reference.
+void cpy_raise(pyobj exception) {
+  PyErr_SetObject(cpy_type(exception), exception);
+  Py_DecRef(exception);
+}
+
+// The result is a number, or else owns a reference: to the exception, if the call failed.
+cpy_quick_result cpy_quick_call(uint32_t run, cpy_quick_arguments arguments, int count) {
+  cpy_crossing c = cpy_enter(CPY_CALL, run);
+  cpy_quick_result r = {.refusal = c.refusal};
+  if (c.refusal) return r;
+  pyobj result = cpy_call(0, arguments.values, count);
+  r.failed = !result;
+  r.value = result ? cpy_classify(result) : (cpy_value){.bits = cpy_take_error()};
+  if (r.value.kind >= CPY_NONE && r.value.kind <= CPY_FLOAT) Py_DecRef(result);
+  cpy_leave(c);
+  return r;
+}
+
+// cpy_tuple takes over the items. If one is NULL, so is the result.
+pyobj cpy_tuple(pyobj *items, ssize_t count, bool list) {
+  bool whole = true;
+  for (ssize_t i = 0; i < count; i++) whole = whole && items[i];
+  pyobj made = !whole ? 0 : list ? PyList_New(count) : PyTuple_New(count);
+  for (ssize_t i = 0; i < count; i++) {
+    if (!made) Py_DecRef(items[i]);
+    else if (list) PyList_SetItem(made, i, items[i]);
+    else PyTuple_SetItem(made, i, items[i]);
+  }
+  return made;
+}
+
+void cpy_tuple_items(pyobj tuple, pyobj *to, ssize_t count) {
+  for (ssize_t i = 0; i < count; i++) to[i] = PyTuple_GetItem(tuple, i);
+}

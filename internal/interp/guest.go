@@ -1,0 +1,57 @@
+package interp
+
+import (
+	"sync/atomic"
+
+	"github.com/gojpy/gojpy/internal/stats"
+)
+
+// Guest is the other owner of handles: the bridge, on behalf of Java.
+type Guest interface {
+	// Begin is called with the GIL as a run opens. False means that an exception is pending.
+	Begin(run uint32) bool
+	// Exit is called without the GIL when a Python main program is over.
+	Exit()
+	// End is called when the interpreter has been finalised.
+	End()
+
+	// Worker runs the cleanup worker's loop, on a thread of its choice, and returns when it ends.
+	Worker(loop func())
+	// Notice queues the handles that its collector has found dead so far.
+	Notice()
+	// Collect runs its collector and calls Notice, if it has live handles.
+	Collect()
+	// Count adds its counters to s.
+	Count(s *stats.Snapshot)
+
+	// JavaHeap, JavaCollections and CollectCycles are those of cleanup.Memory.
+	JavaHeap() (used, limit int64)
+	JavaCollections() int64
+	CollectCycles() int
+}
+
+var guest atomic.Pointer[Guest]
+
+// SetGuest takes effect from the next run. For one that is open, the caller calls Begin itself.
+func SetGuest(g Guest) { guest.Store(&g) }
+
+func theGuest() Guest {
+	if g := guest.Load(); g != nil {
+		return *g
+	}
+	return nobody{}
+}
+
+// nobody is the guest of a program that uses package py alone.
+type nobody struct{}
+
+func (nobody) Begin(uint32) bool             { return true }
+func (nobody) Exit()                         {}
+func (nobody) End()                          {}
+func (nobody) Worker(loop func())            { loop() }
+func (nobody) Notice()                       {}
+func (nobody) Collect()                      {}
+func (nobody) Count(*stats.Snapshot)         {}
+func (nobody) JavaHeap() (used, limit int64) { return 0, 0 }
+func (nobody) JavaCollections() int64        { return 0 }
+func (nobody) CollectCycles() int            { return 0 }

@@ -1,0 +1,86 @@
+"""What every interpreter that gojpy hosts needs, with or without Java."""
+
+import _thread
+import atexit
+import faulthandler
+import os
+import sys
+import threading  # Imported on the starting thread, or finalising can hang.
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+DUMP_SIGNAL = 61  # A real-time signal that neither Go nor the JVM uses.
+
+
+def prepare(ending: "Callable[[], None]", embedded: bool) -> None:
+    """Set the interpreter up. `ending` is to run after the program's own exit handlers."""
+    pid = os.getpid()
+    atexit.register(lambda: ending() if os.getpid() == pid else None)
+    _keep_fault_handlers()
+    if embedded and (reconfigure := getattr(sys.stdout, "reconfigure", None)):
+        reconfigure(line_buffering=True)  # Keeps its lines in order with the host's.
+
+
+def _keep_fault_handlers() -> None:
+    """Go and the JVM use SIGSEGV for null checks, so faulthandler must not take it over."""
+    enabled = False
+
+    def enable(*_args: object, **_options: object) -> None:
+        """Record the request. Fatal signals stay with Go and the JVM, which report crashes."""
+        nonlocal enabled
+        enabled = True
+
+    def disable() -> bool:
+        """Undo enable(), and return whether it was in force."""
+        nonlocal enabled
+        was, enabled = enabled, False
+        return was
+
+    vars(faulthandler).update(enable=enable, disable=disable, is_enabled=lambda: enabled)
+
+
+def listen_for_dumps() -> None:
+    """Let DUMP_SIGNAL print every thread's stack, which works without the GIL."""
+    faulthandler.register(DUMP_SIGNAL, file=2, all_threads=True)
+
+
+def survivors() -> list[tuple[int, str]]:
+    """List the threads that Python started and that still run, by kernel id; 0 is unknown."""
+    known = [
+        (thread.native_id or 0, thread.name)
+        for thread in threading.enumerate()
+        if thread is not threading.main_thread() and type(thread).__name__ != "_DummyThread"
+    ]
+    return known + [(0, "a thread started through _thread")] * (_thread._count() - len(known))
+
+
+def run_exit_handlers() -> None:
+    """Do what the program expects at exit, when the interpreter is not going to be finalised."""
+    atexit._run_exitfuncs()
+    for stream in (sys.stdout, sys.stderr):
+        if stream is not None and not getattr(stream, "closed", False):
+            stream.flush()
+
+
+def describe(error: BaseException) -> tuple[str, str, str]:
+    """Return an exception's type, message and traceback as text."""
+    import traceback
+
+    kind = type(error)
+    name = kind.__qualname__
+    if kind.__module__ not in ("builtins", "__main__"):
+        name = f"{kind.__module__}.{name}"
+    try:
+        message = str(error)
+    except Exception:
+        message = "<exception str() failed>"
+    return name, message, "".join(traceback.format_exception(error))
+
+
+def cause(error: BaseException) -> BaseException | None:
+    """Return the exception that a traceback shows before this one."""
+    if error.__cause__ is not None or error.__suppress_context__:
+        return error.__cause__
+    return error.__context__

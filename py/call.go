@@ -1,0 +1,133 @@
+package py
+
+import (
+	"math"
+
+	"github.com/gojpy/gojpy/internal/cpy"
+	"github.com/gojpy/gojpy/internal/interp"
+)
+
+// Keywords, as the last argument of a call, holds its keyword arguments.
+type Keywords map[string]any
+
+// Call is o(args...).
+func (o *Object) Call(args ...any) (*Object, error) {
+	return o.derive(func(p cpy.Ptr) cpy.Ptr { return call(p, args) })
+}
+
+// CallMethod is o.name(args...).
+func (o *Object) CallMethod(name string, args ...any) (*Object, error) {
+	return o.derive(func(p cpy.Ptr) cpy.Ptr {
+		method := p.Attr(name)
+		if method == 0 {
+			return 0
+		}
+		defer method.Release()
+		return call(method, args)
+	})
+}
+
+func call(function cpy.Ptr, args []any) cpy.Ptr {
+	converted, ok := encodeAll(args)
+	if !ok {
+		return 0
+	}
+	defer cpy.ReleaseAll(converted)
+	if last := len(args) - 1; last >= 0 {
+		if _, ok := args[last].(Keywords); ok {
+			return function.CallWith(converted[:last], converted[last])
+		}
+	}
+	return function.CallWith(converted, 0)
+}
+
+// Call calls function and converts the result as Decode does, without making an Object for it.
+// With up to four arguments that are numbers, it all takes one crossing into C.
+func Call[T any](function *Object, args ...any) (result T, err error) {
+	var quick cpy.QuickArguments
+	if !pack(&quick, args) {
+		return decodeCall[T](function, args)
+	}
+	if err := function.acquire(); err != nil {
+		return result, err
+	}
+	run := function.cell.Run
+	quick[0].Bits = int64(function.cell.Ref)
+	value, failed, err := cpy.QuickCall(run, &quick, 1+len(args))
+	function.done()
+	if err != nil || unpack(value, &result) {
+		return result, err
+	}
+	return decodeResult[T](value, failed, run)
+}
+
+func decodeCall[T any](function *Object, args []any) (result T, err error) {
+	err = function.use(func(p cpy.Ptr) bool {
+		made := call(p, args)
+		defer made.Release()
+		return made != 0 && decodeInto(made, &result)
+	})
+	return result, err
+}
+
+func decodeResult[T any](value cpy.Value, failed bool, run uint32) (result T, err error) {
+	var failure error
+	err = interp.Hold(cpy.Caller, run, func() {
+		p := cpy.Ptr(value.Bits)
+		if value.Plain() {
+			p = value.New()
+		}
+		if failed {
+			failure = errorFrom(p)
+			return
+		}
+		defer p.Release()
+		if !decodeInto(p, &result) {
+			failure = errorFrom(cpy.TakeError())
+		}
+	})
+	if err != nil {
+		return result, err
+	}
+	return result, failure
+}
+
+func pack(to *cpy.QuickArguments, args []any) bool {
+	if len(args) >= len(to) {
+		return false
+	}
+	for i, arg := range args {
+		switch v := arg.(type) {
+		case int:
+			to[1+i] = cpy.Value{Kind: cpy.KindInt, Bits: int64(v)}
+		case int64:
+			to[1+i] = cpy.Value{Kind: cpy.KindInt, Bits: v}
+		case float64:
+			to[1+i] = cpy.Value{Kind: cpy.KindFloat, Bits: int64(math.Float64bits(v))}
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+func unpack(value cpy.Value, target any) bool {
+	switch t := target.(type) {
+	case *int:
+		if value.Kind == cpy.KindInt {
+			*t = int(value.Bits)
+			return true
+		}
+	case *int64:
+		if value.Kind == cpy.KindInt {
+			*t = value.Bits
+			return true
+		}
+	case *float64:
+		if value.Kind == cpy.KindFloat {
+			*t = value.Float()
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,212 @@
+package py
+
+import (
+	"bytes"
+	"math"
+	"reflect"
+	"strconv"
+	"unsafe"
+
+	"github.com/gojpy/gojpy/internal/cpy"
+)
+
+func decodeInto(p cpy.Ptr, target any) bool {
+	pointer := reflect.ValueOf(target)
+	if pointer.Kind() != reflect.Pointer || pointer.IsNil() {
+		return cpy.Raise(cpy.TypeError, "the target of Decode must be a pointer that is not nil, not %T", target) != 0
+	}
+	return p != 0 && decode(p, pointer.Elem(), 0)
+}
+
+func mismatch(p cpy.Ptr, to reflect.Value) bool {
+	return cpy.Raise(cpy.TypeError, "cannot convert a Python '%s' to a Go %s", p.TypeName(), to.Type()) != 0
+}
+
+func overflow(to reflect.Value) bool {
+	return cpy.Raise(cpy.OverflowError, "the number does not fit a Go %s", to.Type()) != 0
+}
+
+func decode(p cpy.Ptr, to reflect.Value, depth int) bool {
+	value := p.Classify()
+	switch kind := to.Kind(); {
+	case depth > deepest:
+		return tooDeep() != 0
+	case to.Type() == objectType:
+		to.Set(reflect.ValueOf(adopt(p.Retain(), cpy.Run())))
+	case p == cpy.None && (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map || kind == reflect.Interface):
+		to.SetZero()
+	case kind == reflect.Interface && to.NumMethod() == 0:
+		natural := reflect.New(naturalType(p, value)).Elem()
+		defer to.Set(natural)
+		return decode(p, natural, depth)
+	case kind == reflect.Pointer:
+		if to.IsNil() {
+			to.Set(reflect.New(to.Type().Elem()))
+		}
+		return decode(p, to.Elem(), depth+1)
+	case kind == reflect.Bool && value.Kind == cpy.KindBool:
+		to.SetBool(value.Bits != 0)
+	case to.CanInt(), to.CanUint():
+		return decodeInteger(p, value, to)
+	case to.CanFloat():
+		x, ok := p.AsFloat()
+		if ok && !math.IsInf(x, 0) && to.OverflowFloat(x) {
+			return overflow(to)
+		}
+		to.SetFloat(x)
+		return ok
+	case kind == reflect.String && value.Kind == cpy.KindStr:
+		text, ok := p.Text()
+		to.SetString(text)
+		return ok
+	case value.Kind != cpy.KindObject:
+		return mismatch(p, to)
+	case kind == reflect.Slice, kind == reflect.Array:
+		return decodeItems(p, to, depth+1)
+	case kind == reflect.Map && isMapping(p):
+		return decodeMap(p, to, depth+1)
+	case kind == reflect.Struct && hasFields(to):
+		return decodeStruct(p, to, depth+1)
+	default:
+		return mismatch(p, to)
+	}
+	return true
+}
+
+func naturalType(p cpy.Ptr, value cpy.Value) reflect.Type {
+	switch {
+	case value.Kind == cpy.KindBool:
+		return reflect.TypeFor[bool]()
+	case value.Kind == cpy.KindInt:
+		return reflect.TypeFor[int64]()
+	case value.Kind == cpy.KindFloat:
+		return reflect.TypeFor[float64]()
+	case value.Kind == cpy.KindStr:
+		return reflect.TypeFor[string]()
+	case p.Is(cpy.BytesType):
+		return reflect.TypeFor[[]byte]()
+	case p.Is(cpy.ListType), p.Is(cpy.TupleType):
+		return reflect.TypeFor[[]any]()
+	case p.Is(cpy.DictType) && hasTextKeys(p):
+		return reflect.TypeFor[map[string]any]()
+	}
+	return objectType
+}
+
+func hasTextKeys(dict cpy.Ptr) bool {
+	keys, tuple := dict.Items()
+	defer tuple.Release()
+	cpy.ClearError() // a subclass that cannot be iterated fails again when it is decoded
+	for _, key := range keys {
+		if key.Classify().Kind != cpy.KindStr {
+			return false
+		}
+	}
+	return true
+}
+
+func isMapping(p cpy.Ptr) bool {
+	if p.Is(cpy.DictType) || p.Attr("keys").Discard() {
+		return true
+	}
+	cpy.ClearError()
+	return false
+}
+
+func decodeInteger(p cpy.Ptr, value cpy.Value, to reflect.Value) bool {
+	if value.Kind != cpy.KindInt && value.Kind != cpy.KindBigInt && value.Kind != cpy.KindBool {
+		index := p.Call("__index__") // NumPy's integers are no ints
+		defer index.Release()
+		if cpy.ClearError(); index == 0 || index.Classify().Kind == cpy.KindObject {
+			return mismatch(p, to)
+		}
+		return decodeInteger(index, index.Classify(), to)
+	}
+	if to.CanInt() {
+		if value.Kind == cpy.KindBigInt || to.OverflowInt(value.Bits) {
+			return overflow(to)
+		}
+		to.SetInt(value.Bits)
+		return true
+	}
+	n, fits := uint64(value.Bits), value.Bits >= 0
+	if value.Kind == cpy.KindBigInt {
+		digits, _ := p.Call("__format__", cpy.Str("x")).TakeText()
+		var err error
+		n, err = strconv.ParseUint(digits, 16, 64)
+		fits = err == nil
+	}
+	if !fits || to.OverflowUint(n) {
+		return overflow(to)
+	}
+	to.SetUint(n)
+	return true
+}
+
+func decodeItems(p cpy.Ptr, to reflect.Value, depth int) bool {
+	if to.Kind() == reflect.Slice && to.Type().Elem().Kind() == reflect.Uint8 && p.HasBuffer() {
+		if buffer, ok := p.Buffer(false); ok {
+			defer buffer.Release()
+			if buffer.ItemSize == 1 {
+				to.SetBytes(bytes.Clone(unsafe.Slice((*byte)(buffer.Data), buffer.Size)))
+				return true
+			}
+		}
+		cpy.ClearError() // not one run of bytes, so go item by item
+	}
+	items, tuple := p.Items()
+	if tuple == 0 {
+		return false
+	}
+	defer tuple.Release()
+	if to.Kind() == reflect.Slice {
+		to.Set(reflect.MakeSlice(to.Type(), len(items), len(items)))
+	} else if to.Len() != len(items) {
+		return cpy.Raise(cpy.ValueError, "cannot convert %d items to a Go %s", len(items), to.Type()) != 0
+	}
+	for i, item := range items {
+		if !decode(item, to.Index(i), depth) {
+			return false
+		}
+	}
+	return true
+}
+
+func decodeMap(p cpy.Ptr, to reflect.Value, depth int) bool {
+	view := p.Call("keys")
+	defer view.Release()
+	keys, tuple := view.Items()
+	defer tuple.Release()
+	to.Set(reflect.MakeMapWithSize(to.Type(), len(keys)))
+	for _, key := range keys {
+		goKey, goValue := reflect.New(to.Type().Key()).Elem(), reflect.New(to.Type().Elem()).Elem()
+		if !decode(key, goKey, depth) || !decodeOwned(p.Item(key), goValue, depth) {
+			return false
+		}
+		if !goKey.Comparable() {
+			return mismatch(key, goKey)
+		}
+		to.SetMapIndex(goKey, goValue)
+	}
+	return tuple != 0
+}
+
+func decodeStruct(p cpy.Ptr, to reflect.Value, depth int) bool {
+	get := p.Get
+	if isMapping(p) {
+		get = p.Item
+	}
+	for name, field := range fields(to) {
+		key := cpy.Str(name.String())
+		ok := decodeOwned(get(key), field, depth)
+		if key.Release(); !ok {
+			return false
+		}
+	}
+	return true
+}
+
+func decodeOwned(p cpy.Ptr, to reflect.Value, depth int) bool {
+	defer p.Release()
+	return p != 0 && decode(p, to, depth)
+}

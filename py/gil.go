@@ -1,0 +1,113 @@
+package py
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/gojpy/gojpy/internal/cpy"
+	"github.com/gojpy/gojpy/internal/interp"
+)
+
+// GIL is the proof that the calling goroutine holds the GIL. It expires with its scope.
+type GIL struct {
+	thread atomic.Int64 // zero while it is no proof
+}
+
+// Hold calls f with the GIL. The calls that f makes do not have to wait for it again, though
+// Python code that they run may lend it to other threads, as Python code always does.
+// f must not wait for another goroutine that uses Python, except inside [GIL.Drop].
+func Hold(f func(*GIL) error) error {
+	var failure error
+	err := interp.Hold(cpy.Caller, 0, func() {
+		g := new(GIL)
+		g.thread.Store(int64(syscall.Gettid()))
+		defer g.thread.Store(0)
+		failure = f(g)
+	})
+	if err != nil {
+		return err
+	}
+	return failure
+}
+
+// HoldContext is Hold, and interrupts the Python code that f runs when ctx ends. That code
+// sees KeyboardInterrupt at its next instruction, so a blocking call in C finishes first.
+// The error is then both the context's and Python's.
+func HoldContext(ctx context.Context, f func(*GIL) error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	err := Hold(func(g *GIL) error {
+		interruption := interp.Interruptible()
+		defer interruption.End()
+		defer context.AfterFunc(ctx, interruption.Fire)()
+		return f(g)
+	})
+	if err != nil && ctx.Err() != nil {
+		return errors.Join(context.Cause(ctx), err)
+	}
+	return err
+}
+
+func (g *GIL) check() error {
+	if g == nil || g.thread.Load() != int64(syscall.Gettid()) || !cpy.HasGIL() {
+		return ErrExpired
+	}
+	return nil
+}
+
+// Drop gives up the GIL while f runs.
+func (g *GIL) Drop(f func()) error {
+	if err := g.check(); err != nil {
+		return err
+	}
+	cpy.WithoutGIL(f)
+	return nil
+}
+
+// Adopt takes over a reference to the PyObject at pointer, which the caller owns.
+func (g *GIL) Adopt(pointer uintptr) (*Object, error) {
+	if err := g.check(); err != nil {
+		return nil, err
+	}
+	if pointer == 0 {
+		return nil, errors.New("py: cannot adopt a null pointer")
+	}
+	return adopt(cpy.Ptr(pointer), cpy.Run()), nil
+}
+
+// Retain returns the object's PyObject* with a new reference, which the caller must release.
+func (g *GIL) Retain(o *Object) (uintptr, error) {
+	if err := g.check(); err != nil {
+		return 0, err
+	}
+	p, err := o.retain()
+	return uintptr(p), err
+}
+
+// locked calls f with the GIL. If f fails, it returns the pending exception.
+func locked(f func() bool) error {
+	var failure error
+	if err := interp.Hold(cpy.Caller, 0, func() {
+		if !f() {
+			failure = errorFrom(cpy.TakeError())
+		}
+	}); err != nil {
+		return err
+	}
+	return failure
+}
+
+// produce is locked for a function that returns a new reference.
+func produce(f func() cpy.Ptr) (result *Object, err error) {
+	err = locked(func() bool {
+		p := f()
+		if p != 0 {
+			result = adopt(p, cpy.Run())
+		}
+		return p != 0
+	})
+	return result, err
+}

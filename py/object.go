@@ -1,0 +1,142 @@
+package py
+
+import (
+	"runtime"
+
+	"github.com/gojpy/gojpy/internal/cleanup"
+	"github.com/gojpy/gojpy/internal/cpy"
+	"github.com/gojpy/gojpy/internal/interp"
+)
+
+// Object owns one reference to a Python object. It is safe for concurrent use, Close included.
+type Object struct {
+	cell    *cleanup.Cell
+	cleanup runtime.Cleanup
+}
+
+func adopt(p cpy.Ptr, run uint32) *Object {
+	o := &Object{cell: interp.Cells.Track(uintptr(p), run)}
+	o.cleanup = runtime.AddCleanup(o, notice, o.cell)
+	interp.Engine.Constructed()
+	return o
+}
+
+// notice runs on the runtime's cleanup goroutine, and so must never wait for the GIL.
+func notice(cell *cleanup.Cell) {
+	if cell.Notice() {
+		interp.Engine.Noticed(cell.Run, []uintptr{cell.Ref})
+	}
+}
+
+// Close releases the reference: at once, or when the calls that are using it end.
+// Closing again does nothing.
+func (o *Object) Close() {
+	if o == nil || o.cell == nil {
+		return
+	}
+	if o.cell.Close() {
+		interp.Release(o.cell.Ref, o.cell.Run)
+	}
+	o.cleanup.Stop()
+}
+
+// acquire keeps the object alive until done.
+func (o *Object) acquire() error {
+	if o == nil || o.cell == nil || !o.cell.Acquire() {
+		return ErrClosed
+	}
+	return nil
+}
+
+func (o *Object) done() {
+	if o.cell.Done() {
+		interp.Release(o.cell.Ref, o.cell.Run)
+	}
+	runtime.KeepAlive(o)
+}
+
+// retain returns a new reference. The caller holds the GIL.
+func (o *Object) retain() (cpy.Ptr, error) {
+	if err := o.acquire(); err != nil {
+		return 0, err
+	}
+	defer o.done()
+	if o.cell.Run != cpy.Run() {
+		return 0, ErrStale
+	}
+	return cpy.Ptr(o.cell.Ref).Retain(), nil
+}
+
+// use lends the object to f, with the GIL.
+func (o *Object) use(f func(cpy.Ptr) bool) error {
+	var refused error
+	err := locked(func() bool {
+		var p cpy.Ptr
+		p, refused = o.retain()
+		defer p.Release()
+		return refused != nil || f(p)
+	})
+	if refused != nil {
+		return refused
+	}
+	return err
+}
+
+// derive is use for a function that returns a new reference.
+func (o *Object) derive(f func(cpy.Ptr) cpy.Ptr) (result *Object, err error) {
+	err = o.use(func(p cpy.Ptr) bool {
+		if made := f(p); made != 0 {
+			result = adopt(made, o.cell.Run)
+		}
+		return result != nil
+	})
+	return result, err
+}
+
+// Attr is getattr(o, name).
+func (o *Object) Attr(name string) (*Object, error) {
+	return o.derive(func(p cpy.Ptr) cpy.Ptr { return p.Attr(name) })
+}
+
+// SetAttr is setattr(o, name, value).
+func (o *Object) SetAttr(name string, value any) error {
+	return o.use(func(p cpy.Ptr) bool {
+		converted := encode(value)
+		return converted != 0 && p.SetAttr(name, converted)
+	})
+}
+
+// Item is o[key].
+func (o *Object) Item(key any) (*Object, error) {
+	return o.derive(func(p cpy.Ptr) cpy.Ptr {
+		converted := encode(key)
+		defer converted.Release()
+		return p.Item(converted)
+	})
+}
+
+// SetItem is o[key] = value.
+func (o *Object) SetItem(key, value any) error {
+	return o.use(func(p cpy.Ptr) bool {
+		pair, ok := encodeAll([]any{key, value})
+		return ok && p.SetItem(pair[0], pair[1])
+	})
+}
+
+// Decode converts the object and stores it in what target points to. For a target of type any
+// it picks nil, bool, int64, float64, string, []byte, []any, map[string]any or else *Object.
+func (o *Object) Decode(target any) error {
+	return o.use(func(p cpy.Ptr) bool { return decodeInto(p, target) })
+}
+
+// String is str(o), or a note of why that failed.
+func (o *Object) String() string {
+	var text string
+	if err := o.use(func(p cpy.Ptr) (ok bool) {
+		text, ok = p.Str().TakeText()
+		return ok
+	}); err != nil {
+		return "<" + err.Error() + ">"
+	}
+	return text
+}

@@ -1,0 +1,100 @@
+// Package py embeds CPython 3.10 to 3.14, free-threaded builds included, in a Go program.
+// It finds and loads libpython at run time, so building needs no Python headers.
+//
+// Any goroutine may use the package, with no thread locking of its own. Each function and
+// method takes the GIL by itself, re-entrantly; [Hold] keeps it across many calls.
+//
+// An [Object] owns one Python reference. Close releases it at once. If it is dropped instead,
+// Go's collector queues the reference, and the cleanup strategy releases it.
+//
+// # Conversion
+//
+// Arguments are converted to Python, and [Object.Decode] converts back:
+//
+//	nil, nil pointer          None
+//	bool, integers, floats    bool, int, float (a value that does not fit is an error)
+//	string                    str (it must be UTF-8)
+//	[]byte                    bytes; from any buffer of bytes
+//	other slices, arrays      list; from any iterable but a str
+//	map                       dict; from any mapping
+//	struct                    dict of the exported fields, named by a `py:"name"` tag or as in Go;
+//	                          from a mapping, or else from attributes
+//	pointer                   what it points to
+//	*Object                   that object
+//	func                      a callable (to Python only)
+//
+// Python calls a Go function without the GIL. A final error result or a panic becomes an exception.
+//
+// # Thread state
+//
+// threading.local values and trace functions belong to an OS thread, between which goroutines
+// move. They are dependable inside one Hold, or on a goroutine that is locked to its thread.
+package py
+
+import (
+	"github.com/gojpy/gojpy/internal/cpy"
+	"github.com/gojpy/gojpy/internal/interp"
+	"github.com/gojpy/gojpy/internal/settings"
+)
+
+// Config chooses the interpreter. The zero value is the default.
+type Config struct {
+	// Python is an executable or an environment folder. If it is empty, GOJPY_PYTHON,
+	// VIRTUAL_ENV, CONDA_PREFIX and python3 on PATH are tried, in that order.
+	Python string
+	// Properties holds settings by the names that they have in Java, such as PyObject.cleanup.
+	Properties map[string]string
+}
+
+// Start starts the interpreter, unless it runs. It may be started again after Stop, though
+// not every extension module survives that.
+func Start(config Config) error {
+	s, err := settings.Read(settings.FromMap(config.Properties))
+	if err != nil {
+		return err
+	}
+	if config.Python != "" {
+		s.Python = config.Python
+	}
+	return interp.Start(s)
+}
+
+// Stop waits for calls in flight, runs Python's exit handlers and finalises the interpreter.
+// Objects that are still open become stale. If the calls do not end within the time that
+// gojpy.stop_wait_millis allows, Stop fails and the interpreter runs on.
+func Stop() error { return interp.Stop() }
+
+// Running reports whether the interpreter accepts calls.
+func Running() bool { return interp.Running() }
+
+// Cleanup releases one batch of the objects that were dropped without Close, and returns its
+// size. Only the manual strategy needs it.
+func Cleanup() int { return interp.Engine.Cleanup() }
+
+// Import imports a module. For a dotted name it returns the leaf.
+func Import(name string) (*Object, error) {
+	return produce(func() cpy.Ptr { return cpy.Import(name) })
+}
+
+// Eval evaluates an expression in __main__.
+func Eval(expression string) (*Object, error) {
+	return produce(func() cpy.Ptr { return runInMain("eval", expression) })
+}
+
+// Exec runs statements in __main__.
+func Exec(statements string) error {
+	return locked(func() bool { return runInMain("exec", statements).Discard() })
+}
+
+func runInMain(builtin, source string) cpy.Ptr {
+	builtins, main := cpy.AddModule("builtins"), cpy.AddModule("__main__")
+	defer builtins.Release()
+	defer main.Release()
+	namespace := main.Attr("__dict__")
+	return builtins.Call(builtin, cpy.Str(source), namespace)
+}
+
+// From converts a Go value.
+func From(value any) (*Object, error) {
+	return produce(func() cpy.Ptr { return encode(value) })
+}
