@@ -1,0 +1,199 @@
+"""The choice among overloads, and what happens to buffers passed as arrays."""
+
+import array
+
+import pytest
+from support import NO_MATCH, differs, fixture_type, jpy, new, raises_exactly
+
+Overloads = fixture_type("Overloads")
+Takes = fixture_type("Takes")
+Members = fixture_type("Members")
+Buffers = fixture_type("Buffers")
+
+AMBIGUOUS = "ambiguous Java method call, too many matching method overloads found"
+
+
+@pytest.mark.parametrize("method", ["natural", "reversed"])
+def test_the_natural_overload_wins_in_any_order(method):
+    call = getattr(Overloads, method)
+    assert [call(1.5), call("a"), call(Members()), call(), call(1, 2)] == [
+        "double",
+        "String",
+        "Object",
+        "Object...",
+        "Object...",
+    ]
+    assert call(1) in ("int", "long")
+
+
+@differs("perfect-ties")
+def test_ties_between_perfect_overloads_go_to_the_first_that_fits():
+    for call in (Overloads.natural, Overloads.reversed):
+        assert [call(True), call(1), call(2**31)] == ["boolean", "int", "long"]
+    assert [Overloads.integral(n) for n in (1, 2**31)] == ["int", "long"]
+    assert [Overloads.narrow(n) for n in (1, 2**15, 2**16)] == ["short", "char", "Long"]
+
+
+def test_scores_are_added_up():
+    assert Overloads.floating(1.5) == "double"
+    assert Overloads.summed(1, "a") == "double, String"
+    assert Overloads.summed(1, None) == "int, Object"
+
+
+def test_a_tie_is_ambiguous():
+    with raises_exactly(RuntimeError, AMBIGUOUS):
+        Overloads.tied("a")
+    with raises_exactly(RuntimeError, AMBIGUOUS):
+        Overloads.floating(1)
+
+
+@differs("error-notes")
+def test_a_failed_choice_names_arguments_and_candidates():
+    with raises_exactly(RuntimeError, NO_MATCH) as caught:
+        Overloads.floating({})
+    notes = "\n".join(caught.value.__notes__)
+    assert "dict" in notes and "float" in notes and "double" in notes
+
+
+def test_wrappers_prefer_their_own_type_then_a_supertype():
+    items = new("java.util.ArrayList")
+    assert Overloads.wrapped(items) == "java.util.ArrayList<?>"
+    assert Overloads.wrapped(jpy.cast(items, "java.util.List")) == "java.util.List<?>"
+    assert Overloads.instance(items) == "java.util.List<?>"
+    assert Overloads.components(jpy.array("java.lang.String", 0)) == "Object[]"
+    with raises_exactly(RuntimeError, NO_MATCH):
+        Takes.aInt(new("java.lang.Integer", 1))
+
+
+def test_varargs_count_only_if_no_fixed_overload_matches():
+    assert Overloads.fixed(1) == "Object"
+    assert Overloads.fixed(1, 2) == "int..."
+
+
+def test_a_tail_scores_its_worst_element():
+    assert Overloads.tail(1, 2) == "int..."
+    assert Overloads.tail(1, 2.5) == "double..."
+    assert Overloads.emptyTail("a") == "String, int..."
+
+
+def test_a_lone_item_may_be_the_array_itself():
+    assert [Takes.varInts(), Takes.varInts(1), Takes.varInts([1, 2]), Takes.varInts(None)] == [
+        "int[] []",
+        "int[] [1]",
+        "int[] [1, 2]",
+        "null",
+    ]
+    assert Takes.varStrings("ab") == "String[] [ab]"
+    assert Takes.varObjects([1, 2]) == Takes.varObjects(1, 2) == "Object[] [1, 2]"
+    assert Takes.varObjects(jpy.array("java.lang.String", ["a"])) == "String[] [a]"
+    assert Takes.varObjects(jpy.array("int", [1])) == "Object[] [[1]]"
+
+
+@differs("lone-string")
+def test_a_lone_string_is_one_element():
+    assert Takes.varObjects("ab") == "Object[] [ab]"
+
+
+def test_inherited_overloads_compete():
+    derived = fixture_type("Overloads$Derived")
+    assert [derived().pick(value) for value in (1, 1.5, "a")] == ["int", "double", "Object"]
+    assert derived.hidden() == "base"
+
+
+@differs("more-arguments-match")
+def test_a_wrapped_string_matches_string():
+    assert Takes.string(new("java.lang.String", "a")) == "String a"
+
+
+@differs("more-arguments-match")
+def test_a_type_matches_class():
+    assert Takes.type(Members) == "Class class fixtures.Members"
+
+
+@differs("more-arguments-match")
+def test_a_static_method_does_not_receive_the_instance():
+    assert Members().twice(2) == 4
+
+
+@differs("keywords")
+def test_keywords_are_refused():
+    with pytest.raises(TypeError):
+        Members.twice(1, value=2)
+    with pytest.raises(TypeError):
+        Members(number=2)
+
+
+@differs("callables")
+def test_a_callable_implements_a_functional_interface():
+    assert jpy.get_type("java.util.Optional").of(2).map(lambda n: n + 1).get() == 3
+
+
+def test_a_callable_prefers_an_overload_that_jpy_would_choose():
+    assert Overloads.functional(lambda: None) == "PyObject"
+
+
+@pytest.mark.parametrize(
+    "code, chosen",
+    [
+        ("b", "byte"),
+        ("B", "byte"),
+        ("h", "short"),
+        ("i", "int"),
+        ("I", "int"),
+        ("q", "long"),
+        ("L", "long"),
+        ("f", "float"),
+        ("d", "double"),
+    ],
+)
+def test_a_buffer_prefers_the_array_of_its_format(code, chosen):
+    assert Overloads.buffer(array.array(code, [1])) == chosen + "[]"
+
+
+def test_a_buffer_is_copied_bytewise_if_the_item_size_agrees():
+    assert Takes.ints(array.array("f", [1.0])) == f"int[] [{0x3F800000}]"
+    assert Takes.chars(array.array("H", [65])) == "char[] [A]"
+    assert Takes.booleans(b"\0\1") == "boolean[] [false, true]"
+    with raises_exactly(RuntimeError, NO_MATCH):
+        Takes.longs(array.array("i", [1, 2]))
+
+
+def flagged(name, *flags):
+    method = getattr(Buffers, name)
+    for flag in flags:
+        getattr(method.methods[0], "set_param_" + flag)(0, True)
+    return method
+
+
+def test_only_a_mutable_parameter_is_copied_back():
+    values = array.array("i", [1, 2])
+    assert Buffers.plain(values) == Buffers.annotated(values) == flagged("mutable", "mutable")(values) == "[1, 2]"
+    assert list(values) == [9, 9]
+
+
+def test_a_mutable_parameter_is_copied_back_after_a_throw():
+    values = array.array("i", [1])
+    with pytest.raises(RuntimeError):
+        flagged("throwing", "mutable")(values)
+    assert list(values) == [9]
+
+
+def test_a_mutable_parameter_needs_a_writable_buffer_and_leaves_lists_alone():
+    with pytest.raises(BufferError):
+        flagged("mutable", "mutable")(memoryview(bytes(4)).cast("i"))
+    values = [1]
+    assert flagged("mutable", "mutable")(values) == "[1]"
+    assert values == [1]
+
+
+def test_an_output_parameter_is_not_copied_in():
+    values = array.array("i", [1, 2])
+    assert flagged("output", "mutable", "output")(values) == "[0, 0]"
+    assert list(values) == [9, 9]
+
+
+def test_a_returned_parameter_is_the_argument_itself():
+    buffer, wrapper = array.array("i", [1]), Members()
+    assert flagged("returned", "return")(buffer) is buffer
+    assert flagged("returnedObject", "return")(wrapper) is wrapper
+    assert type(Buffers.returned([1])) is jpy.get_type("[I")
