@@ -93,7 +93,9 @@ func (e *Engine) Halt() {
 }
 
 // Quiet is Halt without the wait.
-func (e *Engine) Quiet() { e.adopt(settings.Settings{Strategy: settings.Manual}) }
+func (e *Engine) Quiet() {
+	e.adopt(settings.Settings{Strategy: settings.Manual, Batch: e.policy.Load().Batch})
+}
 
 // End marks the run as over. Its references are stale from now on, and never released.
 func (e *Engine) End() {
