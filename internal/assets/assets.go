@@ -36,6 +36,15 @@ func PythonDir() (string, error) {
 	return dir, nil
 }
 
+// EachPythonFile calls visit for each file of PythonDir, in the order of their names.
+func EachPythonFile(visit func(name string, data []byte)) error {
+	sources, err := pythonTree()
+	for _, f := range sources.files {
+		visit(f.name, f.data)
+	}
+	return err
+}
+
 // tree is a set of source files, in the order of their names.
 type tree struct {
 	files []file

@@ -23,6 +23,15 @@ import (
 // JarName returns the jar's file name, in the cache and in a release.
 func JarName() string { return "gojpy-" + version.Number() + ".jar" }
 
+// shippedDir returns the folder in which a release keeps its jar.
+var shippedDir = func() (string, error) {
+	executable, err := os.Executable()
+	return filepath.Dir(executable), err
+}
+
+// ShippedIn makes Jar look in dir, and not beside the executable. Call it before anything else.
+func ShippedIn(dir string) { shippedDir = func() (string, error) { return filepath.Abs(dir) } }
+
 // Jar returns the jar that holds org.jpy and org.gojpy. It takes one made from the same
 // sources that lies beside the executable; otherwise kit compiles it, once for all JDKs.
 func Jar(kit jdk.JDK) (string, error) {
@@ -30,8 +39,8 @@ func Jar(kit jdk.JDK) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if executable, err := os.Executable(); err == nil {
-		if shipped := filepath.Join(filepath.Dir(executable), JarName()); endsWith(shipped, stamp(sources)) {
+	if dir, err := shippedDir(); err == nil {
+		if shipped := filepath.Join(dir, JarName()); endsWith(shipped, stamp(sources)) {
 			return shipped, nil
 		}
 	}

@@ -33,6 +33,7 @@ func lintJava(scratch string) error {
 		return err
 	}
 	delete(trees, sources)
+	delete(trees, sparkExample) // it needs all of Spark, so its own script compiles it, as strictly
 	var failures []error
 	for _, root := range slices.Sorted(maps.Keys(trees)) {
 		libraries, err := librariesOf(trees[root])

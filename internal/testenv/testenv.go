@@ -104,7 +104,7 @@ var python = sync.OnceValues(toolchain.Python)
 func FreeThreadedPython(t testing.TB) string {
 	t.Helper()
 	path, err := toolchain.FreeThreadedPython()
-	skipWithoutConda(t, err)
+	SkipWithoutConda(t, err)
 	return path
 }
 
@@ -117,11 +117,12 @@ func CondaPython(t testing.TB, version string) string {
 		spec = "python-freethreading=" + number
 	}
 	dir, err := toolchain.CondaEnv("python"+version, spec)
-	skipWithoutConda(t, err)
+	SkipWithoutConda(t, err)
 	return filepath.Join(dir, "bin", "python")
 }
 
-func skipWithoutConda(t testing.TB, err error) {
+// SkipWithoutConda takes the error of fetching a tool. The lack of a conda tool skips the test, except in CI.
+func SkipWithoutConda(t testing.TB, err error) {
 	t.Helper()
 	if errors.Is(err, toolchain.ErrNoConda) && !toolchain.InCI() {
 		t.Skip(err)

@@ -53,6 +53,15 @@ func isRecentGradle(path string) bool {
 	return err == nil && major >= oldestGradleMajor
 }
 
+// Maven returns mvn from PATH, else conda-forge's, or ErrNoConda.
+func Maven() (string, error) {
+	if path, err := exec.LookPath("mvn"); err == nil {
+		return path, nil
+	}
+	dir, err := CondaEnv("maven", "--no-deps", "maven=3.9")
+	return filepath.Join(dir, "bin", "mvn"), err
+}
+
 // Jars returns the jars of Maven Central's artifacts, given as group:name:version, and of all that they need.
 func Jars(coordinates ...string) ([]string, error) {
 	if len(coordinates) == 0 {

@@ -26,6 +26,14 @@ func PythonLinters() (string, error) {
 	return filepath.Dir(python), err
 }
 
+// Spark returns the executable of a virtual environment with PySpark, whose package holds Spark itself.
+func Spark() (string, error) {
+	return Venv("spark", "pyspark==4.0.1", "pandas==2.3.3", "pyarrow==21.0.0")
+}
+
+// Jupyter returns the executable of a virtual environment with Jupyter's Python kernel and its client.
+func Jupyter() (string, error) { return Venv("jupyter", "ipykernel==7.1.0") }
+
 // FreeThreadedPython returns the executable of CPython 3.14t with pytest and NumPy, or ErrNoConda.
 func FreeThreadedPython() (string, error) {
 	dir, err := CondaEnv("python3.14t", "python-freethreading=3.14", "numpy", "pytest")
@@ -46,6 +54,21 @@ func Venv(name string, requirements ...string) (string, error) {
 			slices.Concat([]string{"-m", "pip", "install", "--disable-pip-version-check"}, requirements)...)
 	})
 	return filepath.Join(dir, "bin", "python"), err
+}
+
+// WithWheel makes in dir a virtual environment that sees the packages of python's, and has pip install a wheel there.
+// It returns the new executable.
+func WithWheel(python, wheel, dir string) (string, error) {
+	const inherit = `import sys, sysconfig, venv
+venv.create(sys.argv[1], symlinks=True)
+inner = sysconfig.get_path("purelib", "posix_prefix", {"base": sys.argv[1]})
+with open(inner + "/outer.pth", "w") as file:
+    print(sysconfig.get_path("purelib"), file=file)`
+	if err := run(nil, python, "-c", inherit, dir); err != nil {
+		return "", err
+	}
+	inner := filepath.Join(dir, "bin", "python")
+	return inner, run(nil, inner, "-m", "pip", "install", "--disable-pip-version-check", "--no-index", wheel)
 }
 
 // CondaEnv returns the folder of an environment with these conda-forge packages, or ErrNoConda.
