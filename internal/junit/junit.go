@@ -13,9 +13,11 @@ import (
 // Console is the Maven artifact that holds the launcher and the engines for JUnit 4, 5 and 6.
 const Console = "org.junit.platform:junit-platform-console-standalone:6.1.3"
 
+// ConsoleMain is that launcher's main class.
+const ConsoleMain = "org.junit.platform.console.ConsoleLauncher"
+
 const (
-	consoleMain = "org.junit.platform.console.ConsoleLauncher"
-	junit4Main  = "org.junit.runner.JUnitCore"
+	junit4Main = "org.junit.runner.JUnitCore"
 
 	remedy = "get it with: mvn dependency:copy -DoutputDirectory=. -Dartifact=" + Console + "\nthen add that jar to -cp"
 )
@@ -56,7 +58,7 @@ func Split(args []string) (java, junit []string) {
 
 // Main returns the main class that runs the tests which words select, followed by its arguments.
 func Main(classPath, words []string) ([]string, error) {
-	if console := classpath.Find(classPath, consoleMain); console != "" {
+	if console := classpath.Find(classPath, ConsoleMain); console != "" {
 		// Subcommands came with version 1.10 and are required from 6. Their package changed on the way.
 		hasSubcommands := classpath.Find([]string{console},
 			"org.junit.platform.console.command.ExecuteTestsCommand",
@@ -70,7 +72,7 @@ func Main(classPath, words []string) ([]string, error) {
 }
 
 func consoleArgs(words []string, hasSubcommands bool) []string {
-	args := []string{consoleMain}
+	args := []string{ConsoleMain}
 	subcommand := "execute"
 	if len(words) > 0 && slices.Contains([]string{"execute", "discover", "engines"}, words[0]) {
 		subcommand, words = words[0], words[1:]

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gojpy/gojpy/internal/child"
+	"github.com/gojpy/gojpy/internal/junit"
 	"github.com/gojpy/gojpy/internal/toolchain"
 )
 
@@ -29,6 +30,7 @@ type Workspace struct {
 	Jar    string
 
 	compiled sync.Map // source folder → func() (string, error)
+	ordinary sync.Map // Python's executable → func() (host, error)
 }
 
 // WithWorkspace builds gojpy in a new Workspace, calls use, and removes the Workspace.
@@ -62,11 +64,21 @@ func (w *Workspace) Classes(sources string) (string, error) {
 	return compile.(func() (string, error))()
 }
 
-// Setup is one way to run the suites on the Go host.
+// Setup is one way to run the suites.
 type Setup struct {
-	Python  func() (string, error) // gives the executable
-	Options []string               // for the JVM
-	Env     []string               // as in child.Command
+	Python   func() (string, error) // gives the executable
+	Options  []string               // for the JVM
+	Env      []string               // as in child.Command
+	Ordinary bool                   // not on the Go host, but on java with the jar and on python with the wheel
+}
+
+func (w *Workspace) host(setup Setup) (host, error) {
+	python, err := setup.Python()
+	if err != nil || !setup.Ordinary {
+		return host{program: w.Binary, python: python}, err
+	}
+	prepare, _ := w.ordinary.LoadOrStore(python, sync.OnceValues(func() (host, error) { return w.ordinaryHost(python) }))
+	return prepare.(func() (host, error))()
 }
 
 // GoSuite runs all Go tests under the race detector.
@@ -87,7 +99,11 @@ func (w *Workspace) GoSuite(env []string) Suite {
 // JUnitSuite runs the JUnit tests under sources. Files beside them can be loaded as resources.
 func (w *Workspace) JUnitSuite(name, sources string, setup Setup) Suite {
 	return w.hostSuite(name, sources, setup, func(classes, classPath, reports string) []string {
-		return slices.Concat([]string{"junit", "-Xcheck:jni", "-ea", "-cp", classPath}, setup.Options, []string{
+		command, launcher := "junit", []string(nil)
+		if setup.Ordinary {
+			command, launcher = "java", []string{junit.ConsoleMain, "execute"}
+		}
+		return slices.Concat([]string{command, "-Xcheck:jni", "-ea", "-cp", classPath}, setup.Options, launcher, []string{
 			"--scan-classpath", classes, "--reports-dir", reports, "--disable-banner", "--disable-ansi-colors", "--details=summary",
 		})
 	})
@@ -108,11 +124,11 @@ func (w *Workspace) PytestSuite(name, dir, fixtures string, setup Setup) Suite {
 
 func (w *Workspace) hostSuite(name, sources string, setup Setup, args func(classes, classPath, reports string) []string) Suite {
 	run := func() (Tally, error) {
-		python, err := setup.Python()
+		h, err := w.host(setup)
 		if err != nil {
 			return Tally{}, err
 		}
-		junit, err := toolchain.ClassPath(toolchain.JUnitConsole)
+		console, err := toolchain.ClassPath(toolchain.JUnitConsole)
 		if err != nil {
 			return Tally{}, err
 		}
@@ -129,8 +145,8 @@ func (w *Workspace) hostSuite(name, sources string, setup Setup, args func(class
 			return Tally{}, err
 		}
 		result, err := child.Run(child.Command{
-			Args:  slices.Concat([]string{w.Binary}, args(classes, joinPaths(classes, resources, junit), reports)),
-			Env:   slices.Concat(setup.Env, []string{"GOJPY_PYTHON=" + python, "GOJPY_BIN=" + w.Binary, "PYTHONMALLOC=debug"}),
+			Args:  slices.Concat([]string{h.program}, args(classes, joinPaths(classes, resources, console), reports)),
+			Env:   slices.Concat(setup.Env, h.env, []string{"GOJPY_PYTHON=" + h.python, "GOJPY_BIN=" + h.program, "PYTHONMALLOC=debug"}),
 			Limit: suiteLimit,
 		})
 		return TallyReports(result, reports), err

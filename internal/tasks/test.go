@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -38,6 +39,11 @@ func Test() error {
 		hosted = append(hosted, w.pythonSuites("", usual)...)
 		hosted = append(hosted, w.JUnitSuite("JUnit conformance", conformanceJUnitTests, usual))
 
+		ordinary := usual
+		ordinary.Ordinary = true
+		hosted = append(hosted, w.junitSuites(", jar", ordinary)...)
+		hosted = append(hosted, w.pythonSuites(", wheel", ordinary)...)
+
 		if _, err := toolchain.FreeThreadedPython(); errors.Is(err, toolchain.ErrNoConda) && !toolchain.InCI() {
 			fmt.Println("skipping CPython 3.14t:", toolchain.ErrNoConda)
 		} else {
@@ -45,7 +51,15 @@ func Test() error {
 			hosted = append(hosted, w.junitSuites(", 3.14t", free)...)
 			hosted = append(hosted, w.pythonSuites(", 3.14t", free)...)
 		}
-		return [][]Suite{{w.GoSuite(ownSettings)}, hosted}
+		return [][]Suite{chosen(w.GoSuite(ownSettings)), chosen(hosted...)}
+	})
+}
+
+// chosen keeps the suites whose names hold one of the words in SUITES, or all if that is not set.
+func chosen(suites ...Suite) []Suite {
+	words := strings.Split(os.Getenv("SUITES"), ",")
+	return slices.DeleteFunc(suites, func(suite Suite) bool {
+		return !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(suite.Name, word) })
 	})
 }
 
@@ -84,7 +98,11 @@ func (w *Workspace) pythonSuites(suffix string, setup Setup) []Suite {
 func runSuites(plan func(*Workspace) [][]Suite) error {
 	var total Tally
 	err := WithWorkspace(func(w *Workspace) error {
-		total = RunStages(os.Stdout, plan(w)...)
+		stages := plan(w)
+		if len(slices.Concat(stages...)) == 0 {
+			return fmt.Errorf("SUITES=%s names no suite (see docs/development.md)", os.Getenv("SUITES"))
+		}
+		total = RunStages(os.Stdout, stages...)
 		return nil
 	})
 	if err != nil {
