@@ -280,7 +280,7 @@ def _find_config(config_file: _Path | None) -> object:
 def _java_homes(variables: Iterable[str]) -> Iterator[str]:
     yield from filter(None, map(os.environ.get, variables))
     try:
-        home = __import__("java_utilities").lookup_property("java.home")
+        home = __import__("java_utilities").lookup_property("java.home", use_env=False)
     except ImportError:
         home = None
     if home:

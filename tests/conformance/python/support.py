@@ -1,16 +1,19 @@
 """Starts the JVM on whichever bridge runs the tests, and gives them their shorthands."""
 
 import contextlib
+import gc
 import os
 import subprocess
 import sys
 import textwrap
+import time
 
 import pytest
 
 import jpyutil
 
 ON_JPY = os.environ.get("CONFORMANCE_SIDE") == "jpy"
+THOROUGH = "CONFORMANCE_THOROUGH" in os.environ
 PYTHON = [sys.executable] if ON_JPY else [os.environ.get("GOJPY_BIN", "gojpy"), "python"]
 QUICK_JVM = ["-XX:TieredStopAtLevel=1", *(["-XX:+SuppressFatalErrorMessage"] if ON_JPY else [])]
 
@@ -22,6 +25,7 @@ import jpy  # noqa: E402
 System = jpy.get_type("java.lang.System")
 
 NO_MATCH = "no matching Java method overloads found"
+AMBIGUOUS = "ambiguous Java method call, too many matching method overloads found"
 
 
 def differs(name, on_jpy="shared"):
@@ -73,3 +77,18 @@ def run_script(script, cwd=None, **variables):
     output = run_python("-c", source, cwd=cwd, **variables)
     assert "finished" in output
     return output
+
+
+def collect():
+    """Let both collectors run, and release what Java has let go."""
+    gc.collect()
+    System.gc()
+    jpy.get_type("org.jpy.PyObject").cleanup()
+
+
+def eventually(condition):
+    """Collect until the condition holds."""
+    limit = time.monotonic() + (1 if ON_JPY else 30)
+    while not condition():
+        assert time.monotonic() < limit, "timed out"
+        collect()

@@ -120,7 +120,7 @@ def test_the_library_is_searched_for_in_order(bare, tmp_path):
 
 def test_java_utilities_is_asked_if_it_is_there(bare, tmp_path):
     library = fake_jdk(tmp_path / "jdk")
-    helper = types.SimpleNamespace(lookup_property={"java.home": str(tmp_path / "jdk")}.get)
+    helper = types.SimpleNamespace(lookup_property=lambda key, use_env: {"java.home": str(tmp_path / "jdk")}[key])
     bare.setitem(sys.modules, "java_utilities", helper)
     assert jpyutil.find_jvm_dll_file() == library
 

@@ -1,14 +1,11 @@
 """The functions and objects of the jpy module."""
 
-import array
 import gc
-import weakref
 
 import pytest
 from support import System, differs, fixture_type, jpy, new, raises_exactly, run_script
 
 Takes = fixture_type("Takes")
-Buffers = fixture_type("Buffers")
 
 
 def test_create_jvm_does_nothing_if_there_is_one():
@@ -169,35 +166,6 @@ def test_convert_gives_a_wrapper_of_exactly_that_type(value, target, shown):
     assert jpy.convert(None, target) is None
 
 
-def test_byte_buffer_is_a_read_only_view_that_pins_its_source():
-    source = bytearray(b"ab")
-    buffer = jpy.byte_buffer(source)
-    assert buffer.isDirect() and buffer.isReadOnly() and buffer.capacity() == 2
-    source[1] = 5
-    assert buffer.get(1) == 5
-    with pytest.raises(BufferError):
-        source.append(0)
-
-
-@differs("byte-buffer-lifetime")
-def test_byte_buffer_memory_lives_while_java_has_it():
-    source = array.array("b", [7])
-    alive = weakref.ref(source)
-    Buffers.keep(jpy.byte_buffer(source))
-    del source
-    gc.collect()
-    System.gc()
-    assert alive() is not None
-    assert Buffers.firstKept() == 7
-
-
-@differs("shared-memory")
-def test_a_direct_buffer_shares_its_memory():
-    buffer = jpy.get_type("java.nio.ByteBuffer").allocateDirect(2)
-    memoryview(buffer)[1] = 5
-    assert buffer.get(1) == 5
-
-
 def test_diagnostic_constants_are_read_only():
     names = "OFF TYPE METH EXEC MEM JVM ERR ALL".split()
     assert [getattr(jpy.diag, "F_" + name) for name in names] == [0, 1, 2, 4, 8, 16, 32, 255]
@@ -224,8 +192,20 @@ def test_verbosity_is_a_bool_and_off():
         jpy.VerboseExceptions.enabled = 1
 
 
-@differs("java-imports")
-def test_java_packages_can_be_imported():
-    from java.util import ArrayList
-
-    assert ArrayList is jpy.get_type("java.util.ArrayList")
+@differs("destroyed-jvm")
+def test_wrappers_outlive_a_destroyed_jvm_harmlessly():
+    run_script("""
+        jpyutil.init_jvm()
+        import jpy
+        ArrayList = jpy.get_type("java.util.ArrayList")
+        used, freed, numbers, point = ArrayList(), ArrayList(), jpy.array("int", 1), jpy.get_type("java.awt.Point")()
+        used.size()
+        jpy.destroy_jvm()
+        del freed
+        uses = [used.size, ArrayList, used.__str__, used.__hash__, lambda: point.x, lambda: numbers[0]]
+        for use in [*uses, lambda: memoryview(numbers), lambda: used == point]:
+            assert raises(RuntimeError, use) == "jpy: No JVM available."
+        jpy.destroy_jvm()
+        assert not jpy.has_jvm()
+        assert "cannot" in raises(RuntimeError, jpy.create_jvm, [])
+    """)

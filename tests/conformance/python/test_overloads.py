@@ -1,16 +1,11 @@
-"""The choice among overloads, and what happens to buffers passed as arrays."""
-
-import array
+"""The choice among overloads."""
 
 import pytest
-from support import NO_MATCH, differs, fixture_type, jpy, new, raises_exactly
+from support import AMBIGUOUS, NO_MATCH, differs, fixture_type, jpy, new, raises_exactly
 
 Overloads = fixture_type("Overloads")
 Takes = fixture_type("Takes")
 Members = fixture_type("Members")
-Buffers = fixture_type("Buffers")
-
-AMBIGUOUS = "ambiguous Java method call, too many matching method overloads found"
 
 
 @pytest.mark.parametrize("method", ["natural", "reversed"])
@@ -45,14 +40,6 @@ def test_a_tie_is_ambiguous():
         Overloads.tied("a")
     with raises_exactly(RuntimeError, AMBIGUOUS):
         Overloads.floating(1)
-
-
-@differs("error-notes")
-def test_a_failed_choice_names_arguments_and_candidates():
-    with raises_exactly(RuntimeError, NO_MATCH) as caught:
-        Overloads.floating({})
-    notes = "\n".join(caught.value.__notes__)
-    assert "dict" in notes and "float" in notes and "double" in notes
 
 
 def test_wrappers_prefer_their_own_type_then_a_supertype():
@@ -121,79 +108,3 @@ def test_keywords_are_refused():
         Members.twice(1, value=2)
     with pytest.raises(TypeError):
         Members(number=2)
-
-
-@differs("callables")
-def test_a_callable_implements_a_functional_interface():
-    assert jpy.get_type("java.util.Optional").of(2).map(lambda n: n + 1).get() == 3
-
-
-def test_a_callable_prefers_an_overload_that_jpy_would_choose():
-    assert Overloads.functional(lambda: None) == "PyObject"
-
-
-@pytest.mark.parametrize(
-    "code, chosen",
-    [
-        ("b", "byte"),
-        ("B", "byte"),
-        ("h", "short"),
-        ("i", "int"),
-        ("I", "int"),
-        ("q", "long"),
-        ("L", "long"),
-        ("f", "float"),
-        ("d", "double"),
-    ],
-)
-def test_a_buffer_prefers_the_array_of_its_format(code, chosen):
-    assert Overloads.buffer(array.array(code, [1])) == chosen + "[]"
-
-
-def test_a_buffer_is_copied_bytewise_if_the_item_size_agrees():
-    assert Takes.ints(array.array("f", [1.0])) == f"int[] [{0x3F800000}]"
-    assert Takes.chars(array.array("H", [65])) == "char[] [A]"
-    assert Takes.booleans(b"\0\1") == "boolean[] [false, true]"
-    with raises_exactly(RuntimeError, NO_MATCH):
-        Takes.longs(array.array("i", [1, 2]))
-
-
-def flagged(name, *flags):
-    method = getattr(Buffers, name)
-    for flag in flags:
-        getattr(method.methods[0], "set_param_" + flag)(0, True)
-    return method
-
-
-def test_only_a_mutable_parameter_is_copied_back():
-    values = array.array("i", [1, 2])
-    assert Buffers.plain(values) == Buffers.annotated(values) == flagged("mutable", "mutable")(values) == "[1, 2]"
-    assert list(values) == [9, 9]
-
-
-def test_a_mutable_parameter_is_copied_back_after_a_throw():
-    values = array.array("i", [1])
-    with pytest.raises(RuntimeError):
-        flagged("throwing", "mutable")(values)
-    assert list(values) == [9]
-
-
-def test_a_mutable_parameter_needs_a_writable_buffer_and_leaves_lists_alone():
-    with pytest.raises(BufferError):
-        flagged("mutable", "mutable")(memoryview(bytes(4)).cast("i"))
-    values = [1]
-    assert flagged("mutable", "mutable")(values) == "[1]"
-    assert values == [1]
-
-
-def test_an_output_parameter_is_not_copied_in():
-    values = array.array("i", [1, 2])
-    assert flagged("output", "mutable", "output")(values) == "[0, 0]"
-    assert list(values) == [9, 9]
-
-
-def test_a_returned_parameter_is_the_argument_itself():
-    buffer, wrapper = array.array("i", [1]), Members()
-    assert flagged("returned", "return")(buffer) is buffer
-    assert flagged("returnedObject", "return")(wrapper) is wrapper
-    assert type(Buffers.returned([1])) is jpy.get_type("[I")

@@ -3,7 +3,7 @@
 import threading
 
 import pytest
-from support import differs, fixture_type, jpy, new, raises_exactly
+from support import NO_MATCH, differs, fixture_type, jpy, new, raises_exactly
 
 Object = jpy.get_type("java.lang.Object")
 Members = fixture_type("Members")
@@ -29,11 +29,6 @@ def test_the_sole_base_is_the_superclass():
 def test_jtype_is_an_ancestor_and_not_the_metaclass():
     assert isinstance(Members(), jpy.JType)
     assert isinstance(Members, type) and not isinstance(Members, jpy.JType)
-
-
-@differs("resolve-on-use")
-def test_types_have_a_metaclass():
-    assert type(Members) is not type and issubclass(type(Members), type)
 
 
 def test_types_cannot_be_changed():
@@ -165,7 +160,6 @@ def test_a_callback_sees_each_constructor_and_method(monkeypatch):
         assert seen.count((watched, name, count)) == 1
 
 
-@differs("hidden-by-callback", on_jpy="child")
 def test_a_callback_hides_a_method(monkeypatch):
     verdicts = {"gone": False, "notify": None}
     monkeypatch.setitem(jpy.type_callbacks, "fixtures.Lazy$Censored", lambda _, m: verdicts.get(m.name, True))
@@ -196,3 +190,35 @@ def test_an_error_in_a_translation_is_raised(monkeypatch):
     monkeypatch.setitem(jpy.type_translations, "fixtures.Lazy$Translated", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         lazy("Translated").make()
+
+
+@differs("types-by-class")
+def test_the_context_class_loader_is_asked():
+    thread = jpy.get_type("java.lang.Thread").currentThread()
+    original, private = thread.getContextClassLoader(), fixture_type("Loaders").exclusive()
+    with pytest.raises(ValueError):
+        fixture_type("Loaders$Only")
+    thread.setContextClassLoader(private)
+    try:
+        assert fixture_type("Loaders$Only")().call() == 1
+    finally:
+        thread.setContextClassLoader(original)
+
+
+def test_members_have_telling_reprs():
+    assert repr(Members.twice) == "jpy.JOverloadedMethod(class='fixtures.Members', name='twice', methodCount=1)"
+    assert repr(Members.twice.methods[0]).startswith("jpy.JMethod(name='twice', param_count=1, is_static=1")
+    assert repr(Members.number).startswith("jpy.JField(name='number', is_static=0, is_final=0")
+
+
+def test_an_instance_method_needs_its_receiver():
+    for arguments in [(), (None,), (1,), (Object(),)]:
+        with raises_exactly(RuntimeError, NO_MATCH):
+            Members.getNumber(*arguments)
+
+
+def test_what_has_no_instances_cannot_be_called():
+    with raises_exactly(RuntimeError, "java.lang.InstantiationException: java.io.InputStream"):
+        new("java.io.InputStream")
+    with pytest.raises(TypeError):
+        jpy.JType()

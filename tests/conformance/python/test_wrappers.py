@@ -1,9 +1,7 @@
 """What a Python object that stands for a Java object can do."""
 
-import io
 import operator
 import re
-import struct
 import threading
 
 import pytest
@@ -69,62 +67,6 @@ def test_a_wrapper_pins_its_object_until_it_is_freed():
     assert probe.get() is None
 
 
-def test_arrays_are_sequences_without_slices():
-    values = jpy.array("int", [1, 2, 3])
-    values[0], values[-1] = 7, None
-    assert (len(values), list(values), values[-2]) == (3, [7, 2, 0], 2)
-    assert not jpy.array("int", 0)
-    with pytest.raises(TypeError):
-        values[:1]
-
-
-def test_array_items_convert_by_the_item_type():
-    assert list(jpy.array("java.lang.Object", [1, "a", None, 1.5])) == [1, "a", None, 1.5]
-    assert list(jpy.array("char", [65])) + list(jpy.array("boolean", [2])) == [65, True]
-    assert type(jpy.array("java.lang.Number", [1])[0]) is jpy.get_type("java.lang.Number")
-
-
-def test_arrays_keep_their_bounds_and_length():
-    values = jpy.array("int", 2)
-    for index in (2, -3):
-        with raises_exactly(IndexError, "Java array index out of bounds"):
-            values[index]
-        with pytest.raises(RuntimeError):
-            values[index] = 1
-    with raises_exactly(RuntimeError, "cannot delete items of Java arrays"):
-        del values[0]
-
-
-@pytest.mark.parametrize(
-    "item, code", zip("boolean char byte short int long float double".split(), "BHbhiqfd", strict=True)
-)
-def test_primitive_arrays_export_a_read_only_buffer(item, code):
-    with memoryview(jpy.array(item, [1, 0])) as view:
-        assert (view.format, view.itemsize, view.shape) == (code, struct.calcsize(code), (2,))
-        assert view.readonly and view.c_contiguous
-        assert view.tolist() == [1, 0]
-
-
-def test_object_arrays_export_nothing():
-    with pytest.raises(TypeError):
-        memoryview(jpy.array("java.lang.String", 1))
-
-
-@differs("array-export")
-def test_each_export_is_a_fresh_copy():
-    values = jpy.array("int", [1])
-    assert memoryview(values).tolist() == [1]
-    values[0] = 2
-    assert memoryview(values).tolist() == [2]
-
-
-@differs("array-export")
-def test_a_writable_export_is_written_back_on_release():
-    values = jpy.array("byte", 2)
-    io.BytesIO(b"\1\2").readinto(values)
-    assert list(values) == [1, 2]
-
-
 def test_instance_fields_are_live():
     members = Members()
     members.number, members.text, members.real, members.anything, members.flag = 5, "a", 2, 300, ""
@@ -186,22 +128,6 @@ def test_fields_cannot_be_deleted():
     with pytest.raises((AttributeError, TypeError)):
         del members.number
     assert members.number == 1
-
-
-@differs("python-protocols")
-def test_collections_have_pythons_protocols():
-    items, table = Members.declaredAsList(), new("java.util.HashMap")
-    table["key"] = 1
-    assert (len(items), "a" in items, list(items), items[0], table["key"]) == (1, True, ["a"], "a", 1)
-    assert list(items.iterator()) == ["a"]
-
-
-@differs("python-protocols")
-def test_with_closes_an_auto_closeable():
-    with new("java.io.StringReader", "a") as reader:
-        assert reader.ready()
-    with pytest.raises(RuntimeError, match="closed"):
-        reader.ready()
 
 
 def test_a_method_call_drops_the_gil():

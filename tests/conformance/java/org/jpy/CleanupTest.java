@@ -9,6 +9,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
 import org.jpy.Differs.OnJpy;
 import org.junit.jupiter.api.Test;
 
@@ -16,6 +18,8 @@ import org.junit.jupiter.api.Test;
 class CleanupTest extends Conformance {
   private static final String MANUAL = "-DPyObject.cleanup_on_thread=false";
   private static final String EAGER = "-DPyObject.passive_sleep_millis=10";
+
+  private static Supplier<?> listener;
 
   private static void start() {
     PyLib.startPython();
@@ -152,6 +156,7 @@ class CleanupTest extends Conformance {
 
   @Test
   @Fresh({"-DPyObject.cleanup_on_thread=true", "-DPyObject.passive_sleep_millis=3600000"})
+  @Differs("cleanup-sleeps")
   void theThreadSleepsAsLongAsItIsTold() throws InterruptedException {
     start();
     PyLib.getMainGlobals().close();
@@ -197,5 +202,78 @@ class CleanupTest extends Conformance {
     PyLib.getMainGlobals().close();
     abandon(3);
     eventually("all are released", () -> live() == 0);
+  }
+
+  @Test
+  @Fresh(MANUAL)
+  void cleanupUnderTheGilDoesNotDeadlockWithAnother() throws Exception {
+    start();
+    CountDownLatch entered = new CountDownLatch(1);
+    main().setAttribute("entered", entered);
+    exec("import time\nclass Slow:\n  def __del__(self): entered.countDown(); time.sleep(0.2)");
+    eval("Slow()");
+    FutureTask<Object> other =
+        inThread(
+            () -> {
+              eventually(
+                  "the destructor runs", () -> PyObject.cleanup() >= 0 && entered.getCount() == 0);
+              return null;
+            });
+    entered.await();
+    PyLib.ensureGil(PyObject::cleanup);
+    other.get();
+  }
+
+  @Test
+  @Fresh({"-DPyObject.cleanup_on_thread=true", EAGER})
+  void anInterruptEndsTheThreadQuietly() throws InterruptedException {
+    start();
+    PyLib.getMainGlobals().close();
+    eventually("the thread starts", () -> worker().isPresent());
+    Thread worker = worker().orElseThrow();
+    List<Throwable> uncaught = new ArrayList<>();
+    worker.setUncaughtExceptionHandler((thread, error) -> uncaught.add(error));
+    worker.interrupt();
+    eventually("the thread ends", () -> !worker.isAlive());
+    assertEquals(List.of(), uncaught);
+  }
+
+  @Test
+  @Fresh({"-DPyObject.cleanup_on_thread=true", EAGER, "-Xmx16m"})
+  @Differs(value = "cleanup-thread", onJpy = OnJpy.NOT_RUN)
+  void theThreadSurvivesAFullHeap() throws InterruptedException {
+    start();
+    PyLib.getMainGlobals().close();
+    abandon(100);
+    Object[] ballast = null;
+    for (int size = 1 << 16; size > 0; ) {
+      try {
+        Object[] link = new Object[size];
+        link[0] = ballast;
+        ballast = link;
+      } catch (OutOfMemoryError e) {
+        size /= 4;
+      }
+    }
+    ballast = null;
+    abandon(3);
+    eventually("all are released", () -> live() == 0);
+  }
+
+  @Test
+  void aListenerLivesExactlyAsLongAsJavaHasIt() throws InterruptedException {
+    exec(COUNTED + "class Listener(Counted):\n  def get(self): return self.state");
+    exec("import gc; listener = Listener(); listener.state = 'intact'");
+    listener = eval("listener").createProxy(Supplier.class);
+    exec("del listener; gc.collect()");
+    for (int round = 0; round < 3; round++) {
+      System.gc();
+      PyObject.cleanup();
+      exec("[[n] for n in range(50_000)]; gc.collect()");
+    }
+    assertEquals("intact", listener.get());
+    assertEquals(1, live());
+    listener = null;
+    eventually("it is released", () -> PyObject.cleanup() >= 0 && live() == 0);
   }
 }

@@ -26,6 +26,9 @@ import org.junit.jupiter.api.Test;
 
 /** System properties, configuration files, PyLibInitializer, DL and the annotations. */
 class ConfigurationTest extends Conformance {
+  /** A spelling of the library's path that no other source gives. */
+  private static final String JDL = "/." + System.getProperty("jpy.jdlLib", "/jdl");
+
   private static void writeFiles() throws IOException {
     Files.writeString(
         Path.of("resources/jpyconfig.properties"), "a=resource\nb=resource\nc=resource\n");
@@ -42,7 +45,7 @@ class ConfigurationTest extends Conformance {
     PyLibInitializer.initPyLib(
         System.getProperty("jpy.pythonLib", "/python"),
         System.getProperty("jpy.jpyLib", "/jpy"),
-        "/given/jdl");
+        JDL);
   }
 
   @Test
@@ -73,7 +76,7 @@ class ConfigurationTest extends Conformance {
   void initializerBeatsFiles() throws IOException {
     Files.writeString(Path.of("jpyconfig.properties"), "jpy.jdlLib=/from/file\n");
     initWithCurrentLocations();
-    assertEquals("/given/jdl", System.getProperty("jpy.jdlLib"));
+    assertEquals(JDL, System.getProperty("jpy.jdlLib"));
   }
 
   @Test
@@ -139,7 +142,7 @@ class ConfigurationTest extends Conformance {
     assertFalse(PyLibInitializer.isDlInitialized());
     initWithCurrentLocations();
     assertTrue(PyLibInitializer.isPyLibInitialized());
-    assertEquals("/given/jdl", System.getProperty("jpy.jdlLib"));
+    assertEquals(JDL, System.getProperty("jpy.jdlLib"));
     assertFalse(PyLib.isPythonRunning());
     assertThrows(IllegalStateException.class, ConfigurationTest::initWithCurrentLocations);
   }
@@ -178,5 +181,13 @@ class ConfigurationTest extends Conformance {
       assertArrayEquals(
           new ElementType[] {ElementType.PARAMETER}, marker.getAnnotation(Target.class).value());
     }
+  }
+
+  @Test
+  @Differs("own-classes-win")
+  void theClassesAreGojpysWhateverTheClassPathHolds() throws ClassNotFoundException {
+    assertEquals(
+        Class.forName("org.gojpy.Bridge").getProtectionDomain().getCodeSource(),
+        PyObject.class.getProtectionDomain().getCodeSource());
   }
 }

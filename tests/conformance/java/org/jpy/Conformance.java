@@ -22,7 +22,7 @@ abstract class Conformance {
       class Counted:
           live = 0
           def __init__(self): Counted.live += 1
-          def __del__(self): type(self).live -= 1
+          def __del__(self): __class__.live -= 1
       """;
 
   static PyObject eval(String expression) {

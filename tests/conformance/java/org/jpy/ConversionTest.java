@@ -176,4 +176,20 @@ class ConversionTest extends Conformance {
     assertPythonError(
         "ValueError: " + face + "\0.", () -> exec("raise ValueError(chr(0x1f600) + chr(0) + '.')"));
   }
+
+  @Test
+  void integersOnBothSidesOfEachLimitAreExact() {
+    for (int bits : new int[] {8, 16, 32, 64}) {
+      long highest = -1L >>> (65 - bits);
+      for (long value : new long[] {highest, highest + 1, -highest - 1, -highest - 2}) {
+        PyObject handle = eval(Long.toString(value));
+        assertEquals(value, handle.getLongValue());
+        assertEquals(value, ((Number) handle.getObjectValue()).longValue());
+        assertEquals(Long.toString(value), PyModule.getBuiltins().call("str", value).str());
+        if (value == (int) value) {
+          assertEquals(value, handle.getIntValue());
+        }
+      }
+    }
+  }
 }

@@ -126,4 +126,24 @@ class ExceptionTest extends Conformance {
         original,
         assertPythonError("java.io.IOException: mine", () -> exec("thrower.flush()")).getCause());
   }
+
+  @Test
+  @Differs("exception-chains")
+  void eachCauseTellsWhereItWasRaised() {
+    Throwable middle = assertPythonError("ValueError: top", () -> exec(CHAIN)).getCause();
+    assertNotNull(middle);
+    assertEquals(3, middle.getStackTrace()[0].getLineNumber());
+    assertEquals(2, middle.getCause().getStackTrace()[0].getLineNumber());
+    assertEquals("<string>", middle.getStackTrace()[0].getFileName());
+  }
+
+  @Test
+  @Differs("exception-chains")
+  void aLoopOfCausesStopsAtTheRepeat() {
+    exec("a, b = ValueError('first'), TypeError('second'); a.__cause__, b.__cause__ = b, a");
+    Throwable cause = assertPythonError("ValueError: first", () -> exec("raise a")).getCause();
+    assertTrue(String.valueOf(cause).contains("second"));
+    assertNull(cause.getCause());
+    assertEquals(1, number("1"));
+  }
 }

@@ -99,6 +99,7 @@ class LifecycleTest extends Conformance {
 
   @Test
   @Fresh
+  @Differs("python-down")
   void callsFromDestructorsDuringFinalisationAreRefused() {
     PyLib.startPython();
     List<String> outcomes = new ArrayList<>();
@@ -189,5 +190,40 @@ class LifecycleTest extends Conformance {
     assertInstanceOf(
         RuntimeException.class, assertThrows(ExecutionException.class, stop::get).getCause());
     assertEquals(1, number("1"));
+  }
+
+  @Test
+  @Fresh
+  @Differs("python-down")
+  void otherThreadsAreRefusedDuringFinalisation() throws Exception {
+    PyLib.startPython();
+    PyObject handle = eval("[]");
+    exec(
+        """
+        import os, sys, time
+        class Last:
+            def __del__(self, mkdir=os.mkdir, access=os.access, sleep=time.sleep):
+                mkdir('finalising')
+                while not access('answered', 0): sleep(0.01)
+        sys.last = Last()
+        """);
+    FutureTask<String> late =
+        inThread(
+            () -> {
+              try {
+                eventually("finalisation begins", () -> Files.exists(Path.of("finalising")));
+                return assertThrows(RuntimeException.class, handle::str).getMessage();
+              } finally {
+                Files.createFile(Path.of("answered"));
+              }
+            });
+    PyLib.stopPython();
+    assertTrue(late.get().contains("interpreter shutdown"), late.get());
+  }
+
+  @Test
+  void pythonCannotDestroyAJvmThatItDidNotCreate() {
+    exec("import jpy; jpy.create_jvm([]); jpy.destroy_jvm()");
+    assertPython("jpy.has_jvm() and jpy.get_type('java.lang.Math').abs(-1) == 1");
   }
 }

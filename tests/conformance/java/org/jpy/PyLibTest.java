@@ -60,8 +60,13 @@ class PyLibTest extends Conformance {
   }
 
   @Test
-  void currentNamespacesAreNullOutsidePython() {
+  void currentGlobalsAreNullOutsidePython() {
     assertNull(PyLib.getCurrentGlobals());
+  }
+
+  @Test
+  @Differs("current-locals")
+  void currentLocalsAreNullOutsidePython() {
     assertNull(PyLib.getCurrentLocals());
   }
 
