@@ -34,6 +34,7 @@
         <version>3.5.4</version>
         <configuration>
           <jvm>${env.GOJPY_JAVA}</jvm> <!-- gojpy -->
+          <environmentVariables><JAVA_HOME>${java.home}</JAVA_HOME></environmentVariables> <!-- gojpy -->
         </configuration>
       </plugin>
     </plugins>
