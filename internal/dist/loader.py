@@ -15,7 +15,8 @@ def _load() -> None:
     loader = importlib.machinery.ExtensionFileLoader(__name__, path)
     spec = importlib.machinery.ModuleSpec(__name__, loader, origin=path)
     # Go and the JVM need SIGSEGV for null checks. Left on, faulthandler would take it from them when it ends.
-    was_enabled = faulthandler.disable()
+    was_enabled = faulthandler.is_enabled()
+    faulthandler.disable()
     try:
         sys.modules[__name__] = importlib.util.module_from_spec(spec)
     finally:
