@@ -54,7 +54,7 @@ func newRootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
 	})
-	root.AddCommand(newJavaCommand(), newPythonCommand(), newJUnitCommand(),
+	root.AddCommand(newJavaCommand(), newPythonCommand(), newJUnitCommand(), newCompareCommand(),
 		newClasspathCommand(), newDoctorCommand(), newVersionCommand())
 	root.InitDefaultCompletionCmd()
 	for _, cmd := range root.Commands() {

@@ -42,6 +42,7 @@ type line struct {
 	ReleaseWait []stats.Bucket  `json:"release_wait,omitempty"`
 	Final       bool            `json:"final,omitempty"`
 	Leaks       json.RawMessage `json:"leaks,omitempty"`
+	LeaksTook   time.Duration   `json:"leaks_took_ns,omitempty"`
 }
 
 // Host is what one host has recorded so far.
@@ -55,6 +56,8 @@ type Host struct {
 	Finished bool
 	// Leaks is the leak report as JSON, if the host got that far.
 	Leaks []byte
+	// LeaksTook is how long that report delayed the host's exit.
+	LeaksTook time.Duration
 }
 
 // Last returns the newest sample.
@@ -142,7 +145,7 @@ func (h *Host) add(entry line) {
 		h.ReleaseWait = entry.ReleaseWait
 	}
 	if entry.Leaks != nil {
-		h.Leaks = entry.Leaks
+		h.Leaks, h.LeaksTook = entry.Leaks, entry.LeaksTook
 	}
 	h.Finished = h.Finished || entry.Final
 }

@@ -18,6 +18,9 @@ import (
 // Variable names the environment variable that holds the folder to record into.
 const Variable = "GOJPY_RECORD"
 
+// NoLeaksVariable names the environment variable that, if set, spares a host the leak report.
+const NoLeaksVariable = "GOJPY_RECORD_NO_LEAKS"
+
 const (
 	filePattern = "host-*.jsonl"
 
@@ -95,9 +98,10 @@ func (r *Recorder) Finish() {
 		<-r.stopped
 		// The figures go first: the leak report changes them, and may wait for the GIL for ever.
 		r.record(true, true)
-		if r.source.Leaks != nil {
+		if r.source.Leaks != nil && os.Getenv(NoLeaksVariable) == "" {
+			began := time.Now()
 			if report := r.source.Leaks(); json.Valid(report) {
-				r.write(line{Leaks: report})
+				r.write(line{Leaks: report, LeaksTook: time.Since(began)})
 			}
 		}
 		r.check(r.file.Close())
