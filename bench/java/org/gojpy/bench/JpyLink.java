@@ -1,0 +1,58 @@
+package org.gojpy.bench;
+
+import org.jpy.PyLib;
+import org.jpy.PyModule;
+import org.jpy.PyObject;
+
+/** The link of both gojpy and jpy. On jpy, a handle is faster than a call with a result type. */
+public final class JpyLink implements Link {
+  private static final PyModule CALLEE;
+
+  static {
+    PyLib.startPython();
+    CALLEE = PyModule.importModule("callee");
+  }
+
+  @Override
+  public long add(long a, long b) {
+    try (PyObject sum = CALLEE.call("add", a, b)) {
+      return sum.getLongValue();
+    }
+  }
+
+  @Override
+  public String echo(String text) {
+    try (PyObject echo = CALLEE.call("echo", text)) {
+      return echo.getStringValue();
+    }
+  }
+
+  @Override
+  public void nothing() {
+    CALLEE.call("nothing").close();
+  }
+
+  @Override
+  public Adder proxy() {
+    return CALLEE.createProxy(Adder.class);
+  }
+
+  @Override
+  public void dropToken() {
+    CALLEE.call("Token");
+  }
+
+  @Override
+  public void reclaim() {
+    while (PyObject.cleanup() > 0) {
+      continue;
+    }
+  }
+
+  @Override
+  public long tokens() {
+    try (PyObject count = CALLEE.call("tokens")) {
+      return count.getLongValue();
+    }
+  }
+}

@@ -1,0 +1,74 @@
+package org.gojpy.bench;
+
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/**
+ * Runs the benchmarks of {@link Calls} that MEASURE_NAMES lists. A name that ends in -thread runs
+ * on a thread that did not start Python.
+ *
+ * <p>JMH does not fork: it could not start JPype's host, and mage starts a process for each cell.
+ */
+public final class Measure {
+  private static final String OTHER_THREAD = "-thread";
+  private static final double SECONDS = Double.parseDouble(System.getenv("MEASURE_SECONDS"));
+
+  private Measure() {}
+
+  /** Ends the process when it has printed the times. */
+  public static void main(String[] args) {
+    System.setProperty("jmh.ignoreLock", "true");
+    Worker.serve(
+        () -> {
+          int status = 1;
+          try {
+            measure(System.getenv("MEASURE_NAMES").split(" "));
+            status = 0;
+          } catch (RunnerException | RuntimeException e) {
+            e.printStackTrace();
+          } finally {
+            Runtime.getRuntime().halt(status);
+          }
+        });
+  }
+
+  private static void measure(String[] names) throws RunnerException {
+    for (String name : names) {
+      run(name, 3 * SECONDS / names.length, new OptionsBuilder().param("handles", "200000"));
+    }
+    // Benchmarks that are compared with each other take turns.
+    int turns = names.length == 1 ? 1 : 4;
+    for (int turn = 0; turn < turns; turn++) {
+      for (String name : names) {
+        double nanos = run(name, 2 * SECONDS / turns, new OptionsBuilder());
+        System.out.println("Benchmark/" + name + " 1 " + nanos + " ns/op");
+      }
+    }
+  }
+
+  private static double run(String name, double seconds, ChainedOptionsBuilder options)
+      throws RunnerException {
+    Worker.choose(name.endsWith(OTHER_THREAD));
+    return new Runner(
+            options
+                .include("\\." + name.replace(OTHER_THREAD, "") + "$")
+                .forks(0)
+                .mode(name.equals("handles") ? Mode.SingleShotTime : Mode.AverageTime)
+                .warmupIterations(0)
+                .measurementIterations(1)
+                .measurementTime(TimeValue.microseconds((long) (seconds * 1e6)))
+                .timeUnit(TimeUnit.NANOSECONDS)
+                .shouldFailOnError(true)
+                .verbosity(VerboseMode.SILENT)
+                .build())
+        .runSingle()
+        .getPrimaryResult()
+        .getScore();
+  }
+}
