@@ -7,7 +7,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -29,9 +28,6 @@ func Failure(err error) Tally {
 
 func (t Tally) String() string { return fmt.Sprintf("%d passed, %d failed", t.Passed, len(t.Failures)) }
 
-// jniMisuse matches what -Xcheck:jni prints about native code. Its notice that a signal handler was modified is not that.
-var jniMisuse = regexp.MustCompile(`(?:WARNING|FATAL ERROR) in native method.*|WARNING: JNI local refs.*|Warning: Calling other JNI functions.*`)
-
 // judge adds the failures that a suite's own report cannot show.
 func (t *Tally) judge(result child.Result) {
 	const testsFailed = 1 // the status of go test, pytest and JUnit alike
@@ -41,7 +37,7 @@ func (t *Tally) judge(result child.Result) {
 	case t.Passed+len(t.Failures) == 0:
 		t.Failures = append(t.Failures, "no test ran")
 	}
-	if warning := jniMisuse.FindString(result.Output()); warning != "" {
+	if warning := result.JNIMisuse(); warning != "" {
 		t.Failures = append(t.Failures, "JNI misuse: "+warning)
 	}
 }

@@ -31,11 +31,11 @@ func Start(t testing.TB, c Command) *child.Process {
 	return p
 }
 
-// Run runs a program, with any status. Running out of time fails the test.
+// Run runs a program, with any status. Running out of time, or a warning of JNI misuse, fails the test.
 func Run(t testing.TB, c Command) Result {
 	t.Helper()
 	result := Start(t, c).Wait()
-	if result.TimedOut {
+	if result.TimedOut || result.JNIMisuse() != "" {
 		t.Fatal(result)
 	}
 	return result
