@@ -2,6 +2,7 @@ package py
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gojpy/gojpy/internal/cpy"
 	"github.com/gojpy/gojpy/internal/interp"
@@ -46,14 +47,13 @@ func call(function cpy.Ptr, args []any) cpy.Ptr {
 func Call[T any](function *Object, args ...any) (result T, err error) {
 	var quick cpy.QuickArguments
 	if !pack(&quick, args) {
-		return decodeCall[T](function, args)
+		return decodeCall[T](function, slices.Clone(args)) // the copy lets args stay on the caller's stack
 	}
 	if err := function.acquire(); err != nil {
 		return result, err
 	}
 	run := function.cell.Run
-	quick[0].Bits = int64(function.cell.Ref)
-	value, failed, err := cpy.QuickCall(run, &quick, 1+len(args))
+	value, failed, err := cpy.QuickCall(run, cpy.Ptr(function.cell.Ref), &quick)
 	function.done()
 	if err != nil || unpack(value, &result) {
 		return result, err
@@ -93,17 +93,17 @@ func decodeResult[T any](value cpy.Value, failed bool, run uint32) (result T, er
 }
 
 func pack(to *cpy.QuickArguments, args []any) bool {
-	if len(args) >= len(to) {
+	if len(args) > cpy.MostQuickArguments {
 		return false
 	}
 	for i, arg := range args {
 		switch v := arg.(type) {
 		case int:
-			to[1+i] = cpy.Value{Kind: cpy.KindInt, Bits: int64(v)}
+			to.Set(i, cpy.KindInt, int64(v))
 		case int64:
-			to[1+i] = cpy.Value{Kind: cpy.KindInt, Bits: v}
+			to.Set(i, cpy.KindInt, v)
 		case float64:
-			to[1+i] = cpy.Value{Kind: cpy.KindFloat, Bits: int64(math.Float64bits(v))}
+			to.Set(i, cpy.KindFloat, int64(math.Float64bits(v)))
 		default:
 			return false
 		}
@@ -128,6 +128,13 @@ func unpack(value cpy.Value, target any) bool {
 			*t = value.Float()
 			return true
 		}
+	case *bool:
+		if value.Kind == cpy.KindBool {
+			*t = value.Bits != 0
+			return true
+		}
+	case *any:
+		return value.Kind == cpy.KindNone
 	}
 	return false
 }

@@ -15,7 +15,12 @@ func decodeInto(p cpy.Ptr, target any) bool {
 	if pointer.Kind() != reflect.Pointer || pointer.IsNil() {
 		return cpy.Raise(cpy.TypeError, "the target of Decode must be a pointer that is not nil, not %T", target) != 0
 	}
-	return p != 0 && decode(p, pointer.Elem(), 0)
+	decoded := reflect.New(pointer.Type().Elem()).Elem()
+	if p == 0 || !decode(p, decoded, 0) {
+		return false
+	}
+	pointer.Elem().Set(decoded)
+	return true
 }
 
 func mismatch(p cpy.Ptr, to reflect.Value) bool {
@@ -26,6 +31,7 @@ func overflow(to reflect.Value) bool {
 	return cpy.Raise(cpy.OverflowError, "the number does not fit a Go %s", to.Type()) != 0
 }
 
+// decode stores p in to, which must be zero.
 func decode(p cpy.Ptr, to reflect.Value, depth int) bool {
 	value := p.Classify()
 	switch kind := to.Kind(); {
@@ -34,15 +40,13 @@ func decode(p cpy.Ptr, to reflect.Value, depth int) bool {
 	case to.Type() == objectType:
 		to.Set(reflect.ValueOf(adopt(p.Retain(), cpy.Run())))
 	case p == cpy.None && (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map || kind == reflect.Interface):
-		to.SetZero()
+		// It stays nil.
 	case kind == reflect.Interface && to.NumMethod() == 0:
 		natural := reflect.New(naturalType(p, value)).Elem()
 		defer to.Set(natural)
 		return decode(p, natural, depth)
 	case kind == reflect.Pointer:
-		if to.IsNil() {
-			to.Set(reflect.New(to.Type().Elem()))
-		}
+		to.Set(reflect.New(to.Type().Elem()))
 		return decode(p, to.Elem(), depth+1)
 	case kind == reflect.Bool && value.Kind == cpy.KindBool:
 		to.SetBool(value.Bits != 0)
@@ -105,22 +109,21 @@ func hasTextKeys(dict cpy.Ptr) bool {
 	return true
 }
 
-func isMapping(p cpy.Ptr) bool {
-	if p.Is(cpy.DictType) || p.Attr("keys").Discard() {
-		return true
-	}
-	cpy.ClearError()
-	return false
+func isMapping(p cpy.Ptr) bool { return p.Is(cpy.DictType) || has(p, "keys") }
+
+func has(p cpy.Ptr, attribute string) bool {
+	defer cpy.ClearError()
+	return p.Attr(attribute).Discard()
 }
 
 func decodeInteger(p cpy.Ptr, value cpy.Value, to reflect.Value) bool {
 	if value.Kind != cpy.KindInt && value.Kind != cpy.KindBigInt && value.Kind != cpy.KindBool {
-		index := p.Call("__index__") // NumPy's integers are no ints
-		defer index.Release()
-		if cpy.ClearError(); index == 0 || index.Classify().Kind == cpy.KindObject {
+		if !has(p, "__index__") { // NumPy's integers are no ints
 			return mismatch(p, to)
 		}
-		return decodeInteger(index, index.Classify(), to)
+		operator := cpy.Import("operator")
+		defer operator.Release()
+		return decodeOwned(operator.Call("index", p.Retain()), to, 0)
 	}
 	if to.CanInt() {
 		if value.Kind == cpy.KindBigInt || to.OverflowInt(value.Bits) {
@@ -185,6 +188,9 @@ func decodeMap(p cpy.Ptr, to reflect.Value, depth int) bool {
 		}
 		if !goKey.Comparable() {
 			return mismatch(key, goKey)
+		}
+		if to.MapIndex(goKey).IsValid() {
+			return cpy.Raise(cpy.ValueError, "two keys become the same in a Go %s", to.Type()) != 0
 		}
 		to.SetMapIndex(goKey, goValue)
 	}

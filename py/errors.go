@@ -51,7 +51,10 @@ const longestChain = 32
 func errorFrom(exception cpy.Ptr, outer ...cpy.Ptr) *Error {
 	e := &Error{Type: exception.TypeName(), Value: adopt(exception, cpy.Run())}
 	description := interp.Support().Call("describe", exception.Retain())
-	if !decodeInto(description, &[3]*string{&e.Type, &e.Message, &e.Traceback}) {
+	var texts [3]string
+	if decodeInto(description, &texts) {
+		e.Type, e.Message, e.Traceback = texts[0], texts[1], texts[2]
+	} else {
 		cpy.ClearError() // out of memory or stack, so the type's name must do
 	}
 	description.Release()

@@ -15,7 +15,7 @@ type Object struct {
 }
 
 func adopt(p cpy.Ptr, run uint32) *Object {
-	o := &Object{cell: interp.Cells.Track(uintptr(p), run)}
+	o := &Object{cell: interp.Cells.Track(uintptr(p.Share()), run)}
 	o.cleanup = runtime.AddCleanup(o, notice, o.cell)
 	interp.Engine.Constructed()
 	return o
@@ -123,8 +123,9 @@ func (o *Object) SetItem(key, value any) error {
 	})
 }
 
-// Decode converts the object and stores it in what target points to. For a target of type any
-// it picks nil, bool, int64, float64, string, []byte, []any, map[string]any or else *Object.
+// Decode converts the object and replaces what target points to; on an error that is left as it was.
+// For a target of type any it picks nil, bool, int64, float64, string, []byte, []any,
+// map[string]any or else *Object.
 func (o *Object) Decode(target any) error {
 	return o.use(func(p cpy.Ptr) bool { return decodeInto(p, target) })
 }

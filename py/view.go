@@ -29,6 +29,9 @@ func View[T Number](o *Object, writable bool, f func([]T) error) error {
 			return cpy.Raise(cpy.TypeError, "cannot view items of format %q and size %d as Go %s",
 				buffer.Format, buffer.ItemSize, item.Type()) != 0
 		}
+		if buffer.Size == 0 {
+			buffer.Data = nil // an empty buffer may have any address
+		}
 		if uintptr(buffer.Data)%uintptr(buffer.ItemSize) != 0 {
 			return cpy.Raise(cpy.BufferError, "the buffer is not aligned for Go %s", item.Type()) != 0
 		}

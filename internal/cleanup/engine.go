@@ -149,6 +149,7 @@ func (e *Engine) drain(most, least int, budget time.Duration) (released int) {
 		}
 		e.py.Release(refs)
 		released += len(refs)
+		e.governor.drained.Add(count)
 		now := time.Now()
 		e.releaseWait.Add(now.Sub(from.noticed), count)
 		if released >= least && now.Sub(began) >= budget {

@@ -19,6 +19,9 @@ type Memory interface {
 	Handles() int64
 	// CollectOwners runs the collectors of the languages that hold handles, and queues the dead.
 	CollectOwners()
+	// Lingers reports whether what a released object held may wait for the thread that made it,
+	// or else for CollectPython, as it does on a free-threaded build.
+	Lingers() bool
 
 	// Wrappers returns the number of Python objects that pin a Java object.
 	Wrappers() int64
@@ -83,8 +86,16 @@ type governor struct {
 	wrappers  int64 // the fewest wrappers seen since Python last collected for us
 	restUntil time.Time
 	cycles    cycleWatch
+	lingering lingerWatch
 
+	drained              atomic.Int64 // references that left the queue
 	paused, longestPause atomic.Int64
+}
+
+// lingerWatch holds values of governor.drained.
+type lingerWatch struct {
+	seen, settled int64
+	restUntil     time.Time
 }
 
 // cycleWatch is the state that rations cycle passes.
@@ -172,6 +183,9 @@ func (g *governor) relieveResident(p *policy) {
 	if !recovered(freed) && g.memory.Handles() > 0 {
 		g.restUntil = g.pause(collectionRest, g.memory.CollectOwners)
 		freed += g.engine.DrainAll()
+		if freed > 0 && g.memory.Lingers() && !recovered(freed) {
+			g.settle()
+		}
 		if !recovered(freed) && g.chanceForCycles(p) {
 			freed += g.collectCycles()
 			recovered(freed)
@@ -180,6 +194,24 @@ func (g *governor) relieveResident(p *policy) {
 	// With no handle at all there is nothing to back off from: growth is none of our business.
 	fruitful := freed > 0 || g.memory.Handles() == 0
 	g.resident.reset(size, max(leastStep, size/4), max(backedOffTo, size/2), fruitful)
+}
+
+// watchLingering settles releases once they have paused: the threads that could may now be idle.
+func (g *governor) watchLingering(hold func(func())) {
+	due := false
+	g.exclusively(func() {
+		l, drained := &g.lingering, g.drained.Load()
+		due = drained == l.seen && drained != l.settled && !g.now().Before(l.restUntil) && g.memory.Lingers()
+		l.seen = drained
+	})
+	if due {
+		hold(func() { g.exclusively(g.settle) })
+	}
+}
+
+func (g *governor) settle() {
+	g.lingering.settled = g.drained.Load()
+	g.lingering.restUntil = g.pause(cycleRest, g.memory.CollectPython)
 }
 
 // relieveHeap frees Java objects that wrappers in Python's cyclic garbage pin.

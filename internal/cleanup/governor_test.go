@@ -22,6 +22,8 @@ type fakeMemory struct {
 	queued               int64 // handles that were noticed and not yet released
 	untrimmed            int64 // mebibytes that are free but still resident
 	needsTrim            bool
+	lingering            int64 // mebibytes that were released, but wait for a Python collection
+	lingers              bool
 	keptWrappers, litter int64 // litter lies in Python's cyclic garbage
 	heapLimit            int64
 	javaCollections      int64
@@ -31,9 +33,10 @@ type fakeMemory struct {
 }
 
 func (m *fakeMemory) Resident() int64 {
-	return (m.other + m.Handles() + m.queued + m.untrimmed) * mebibyte
+	return (m.other + m.Handles() + m.queued + m.untrimmed + m.lingering) * mebibyte
 }
 
+func (m *fakeMemory) Lingers() bool          { return m.lingers }
 func (m *fakeMemory) Trim()                  { m.untrimmed = 0 }
 func (m *fakeMemory) Handles() int64         { return m.kept + m.dead + m.inLoops }
 func (m *fakeMemory) Wrappers() int64        { return m.keptWrappers + m.litter + m.inLoops }
@@ -56,7 +59,7 @@ func (m *fakeMemory) CollectOwners() {
 func (m *fakeMemory) CollectPython() {
 	m.pythonRuns++
 	time.Sleep(m.pause)
-	m.litter = 0
+	m.litter, m.lingering = 0, 0
 }
 
 func (m *fakeMemory) CollectCycles() int {
@@ -89,6 +92,7 @@ func (m *fakeMemory) idle(d time.Duration) {
 		time.Sleep(idlePoll)
 		g.poll(p, hold)
 		g.watchSurvivors(p, hold)
+		g.watchLingering(hold)
 	}
 }
 
@@ -100,6 +104,8 @@ func govern(t *testing.T, change func(*settings.Settings), body func(*testing.T,
 		m.host.python.destructor = func(uintptr) {
 			if m.queued--; m.needsTrim {
 				m.untrimmed++
+			} else if m.lingers {
+				m.lingering++
 			}
 		}
 		m.host.start(1)
@@ -123,6 +129,22 @@ func TestDroppedHandlesKeepMemoryWithinOneStep(t *testing.T) {
 			assert.Zero(t, m.cycleRuns+m.pythonRuns)
 		})
 	}
+}
+
+func TestWhatLingersOnAFreeThreadedBuildIsCollected(t *testing.T) {
+	govern(t, nil, func(t *testing.T, m *fakeMemory) {
+		m.lingers = true
+		m.produce(3000, &m.dead)
+		assert.LessOrEqual(t, m.peak, int64(leastStep+mebibyte))
+
+		before := m.pythonRuns
+		m.CollectOwners()
+		m.host.Cleanup()
+		assert.Positive(t, m.lingering)
+		m.idle(time.Minute)
+		assert.Zero(t, m.lingering)
+		assert.Equal(t, before+1, m.pythonRuns, "one collection follows a burst of releases")
+	})
 }
 
 func TestEachForcedPauseIsCounted(t *testing.T) {

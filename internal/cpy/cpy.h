@@ -108,10 +108,11 @@ pyobj cpy_call(pyobj name, const cpy_value *values, int count);
 pyobj cpy_take_error(void);
 
 // A quick call is a whole call from Go in one crossing.
-enum { CPY_QUICK_VALUES = 5 };
-typedef struct { cpy_value values[CPY_QUICK_VALUES]; } cpy_quick_arguments;
-typedef struct { cpy_value value; int refusal; bool failed; } cpy_quick_result;
-cpy_quick_result cpy_quick_call(uint32_t run, cpy_quick_arguments arguments, int count);
+// Its values cross as single words: copying a struct that was just written in parts stalls the processor.
+// Each byte of kinds, from the lowest, is the kind of an argument, up to the first zero.
+enum { CPY_QUICK_ARGUMENTS = 4, CPY_RAISED = -1 - CPY_STALE };
+typedef struct { int64_t kind, bits; } cpy_quick_result;
+cpy_quick_result cpy_quick_call(uint64_t run, pyobj function, uint64_t kinds, int64_t a, int64_t b, int64_t c, int64_t d);
 
 pyobj cpy_function(uintptr_t handle);
 pyobj cpy_tuple(pyobj *items, ssize_t count, bool list);
@@ -123,6 +124,12 @@ PyStatus cpy_initialize(char **argv, int argc, bool as_main);
 int cpy_run_main(void);
 void cpy_default_signals(void);
 ssize_t cpy_refcount(pyobj o);
+void cpy_share_reference(pyobj o);
+// cpy_share makes an owned reference fit for a handle, which any thread may release.
+static inline pyobj cpy_share(pyobj o) {
+  if (cpy.header > 2 * sizeof(pyobj) && o) cpy_share_reference(o);
+  return o;
+}
 pyobj cpy_call_keeping_altstack(pyobj function);
 
 #endif

@@ -7,6 +7,7 @@ import "C"
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"unsafe"
 )
 
@@ -32,6 +33,17 @@ func (p Ptr) Release() {
 		C.Py_DecRef(p.c())
 	}
 }
+
+// Share makes an owned reference fit for a handle, which any thread may release, and returns it.
+func (p Ptr) Share() Ptr {
+	if FreeThreaded() {
+		C.cpy_share(p.c())
+	}
+	return p
+}
+
+// FreeThreaded reports whether the build is free-threaded, which its larger object header shows. It needs no GIL.
+func FreeThreaded() bool { return uintptr(C.cpy.header) > 2*unsafe.Sizeof(None) }
 
 // Discard releases a result, and reports whether there was one.
 func (p Ptr) Discard() bool {
@@ -203,7 +215,13 @@ func Collect() { C.PyGC_Collect() }
 
 // Raise sets an exception of the given class, and returns zero.
 func Raise(class Ptr, format string, args ...any) Ptr {
-	if message := Str(fmt.Sprintf(format, args...)); message != 0 {
+	text := fmt.Sprintf(format, args...)
+	message := Str(text)
+	if message == 0 { // a Go error may hold any bytes
+		ClearError()
+		message = Str(strings.ToValidUTF8(text, "\uFFFD"))
+	}
+	if message != 0 {
 		C.PyErr_SetObject(class.c(), message.c())
 		message.Release()
 	}

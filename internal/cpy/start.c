@@ -41,6 +41,17 @@ const char *cpy_bind(void *library) {
 // Before 3.14 this serves builds with a GIL only. An immortal object has a huge count.
 ssize_t cpy_refcount(pyobj o) { return cpy.refcount ? cpy.refcount(o) : *(ssize_t *)o; }
 
+// A free-threaded build counts a reference of the thread that made an object privately. If another
+// thread drops that one, the object lingers until its maker next runs Python code. So this trades
+// it for a reference in the shared count, as if another thread had taken it.
+void cpy_share_reference(pyobj o) {
+  struct { uintptr_t owner; uint32_t flags, local; ssize_t shared; } *header = (void *)o;
+  enum { ONE = 1 << 2 };
+  if (!CPY_LOAD(header->owner)) return; // immortal, or shared already
+  __atomic_fetch_add(&header->shared, ONE, __ATOMIC_RELAXED);
+  Py_DecRef(o);
+}
+
 // cpy_initialize leaves the calling thread with the GIL.
 PyStatus cpy_initialize(char **argv, int argc, bool as_main) {
   static bool started_before;

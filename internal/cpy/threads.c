@@ -15,7 +15,13 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static cpy_thread *threads;
 static int64_t ended_counters[CPY_COUNTERS], ended_latency[CPY_BUCKETS];
 
+static void thread_ended(void *argument);
+static void make_exit_key(void) { pthread_key_create(&exit_key, thread_ended); }
+
+// A thread may get here before Python is loaded, only to be refused.
 static cpy_thread *enrol(void) {
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, make_exit_key);
   enum { LINE = 64, SIZE = (sizeof(cpy_thread) + LINE - 1) / LINE * LINE };
   cpy_thread *t = aligned_alloc(LINE, SIZE);
   if (!t) abort();
@@ -86,10 +92,7 @@ static void in_child(void) {
   cpy_state.gate = CPY_FORKED;
 }
 
-void cpy_threads_init(void) {
-  pthread_key_create(&exit_key, thread_ended);
-  pthread_atfork(before_fork, in_parent, in_child);
-}
+void cpy_threads_init(void) { pthread_atfork(before_fork, in_parent, in_child); }
 
 void cpy_park(void) {
   CPY_STORE(cpy_self()->activity, CPY_PARKED);

@@ -99,6 +99,7 @@ func (memory) Resident() int64 {
 	return pages * int64(os.Getpagesize())
 }
 
+func (memory) Lingers() bool                 { return cpy.FreeThreaded() }
 func (memory) Trim()                         { cpy.TrimHeap() }
 func (memory) Handles() int64                { return handleCounts().Live }
 func (memory) JavaHeap() (used, limit int64) { return theGuest().JavaHeap() }
