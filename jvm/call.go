@@ -1,10 +1,15 @@
 package jvm
 
-import (
-	"fmt"
+import "github.com/gojpy/gojpy/internal/jni"
 
-	"github.com/gojpy/gojpy/internal/jni"
-)
+// callError names the call that failed.
+type callError struct {
+	method string
+	err    error
+}
+
+func (e *callError) Error() string { return "jvm: " + e.method + ": " + e.err.Error() }
+func (e *callError) Unwrap() error { return e.err }
 
 // New calls the constructor of class that has the signature, such as "(I)V".
 func (f *Frame) New(class, signature string, args ...any) (Value, error) {
@@ -29,7 +34,7 @@ func (f *Frame) callClass(how jni.How, class, name, signature string, args []any
 		return e.invoke(method, args)
 	})
 	if err != nil {
-		return Value{}, fmt.Errorf("jvm: %s.%s%s: %w", class, name, signature, err)
+		return Value{}, &callError{class + "." + name + signature, err}
 	}
 	return value, nil
 }
@@ -49,7 +54,7 @@ func (f *Frame) Call(target Value, name, signature string, args ...any) (Value, 
 		return e.invoke(method, append([]any{receiver}, args...))
 	})
 	if err != nil {
-		return Value{}, fmt.Errorf("jvm: %s%s: %w", name, signature, err)
+		return Value{}, &callError{name + signature, err}
 	}
 	return value, nil
 }

@@ -1,6 +1,7 @@
 package jvm
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"sync"
@@ -141,10 +142,10 @@ func (e env) classRef(name string) (jni.Ref, error) {
 		return 0, err
 	}
 	ref, err := e.made(e.FindClass(internal))
-	if err != nil {
+	if cause, ok := errors.AsType[*Exception](errors.Unwrap(err)); ok && cause.Class == "java.lang.ClassNotFoundException" {
 		return 0, fmt.Errorf("loading the class (is it on Config.ClassPath?): %w", err)
 	}
-	return ref, nil
+	return ref, err
 }
 
 func (e env) findClass(name string) (*class, error) {

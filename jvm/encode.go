@@ -41,15 +41,14 @@ func (e env) encode(value any, to *class) (jni.Value, error) {
 }
 
 func (c *encoder) encode(from reflect.Value, to *class) (jni.Value, error) {
-	c.path = append(c.path, from)
-	defer func() { c.path = c.path[:len(c.path)-1] }()
 	if err := checkDepth(c.path, sameGoValue); err != nil {
 		return 0, err
 	}
 	if from.Kind() == reflect.Interface {
 		from = from.Elem()
-		c.path[len(c.path)-1] = from
 	}
+	c.path = append(c.path, from)
+	defer func() { c.path = c.path[:len(c.path)-1] }()
 
 	switch kind := from.Kind(); {
 	case !from.IsValid(), (kind == reflect.Pointer || kind == reflect.Func) && from.IsNil():

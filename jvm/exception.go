@@ -7,8 +7,8 @@ import (
 	"github.com/gojpy/gojpy/internal/jni"
 )
 
-// Exception is a Java Throwable as a Go error. Returned from a Go function that Java called, it is thrown
-// again as the same object.
+// Exception is a Java Throwable as a Go error. If a Go function that Java called returns it, or the error of
+// the call that threw it, it is thrown again as the same object.
 type Exception struct {
 	Class   string  // such as "java.lang.IllegalStateException"
 	Message string  // from getMessage
@@ -99,6 +99,16 @@ func (e env) attempt(method *builtin, target jni.Ref, args ...jni.Value) jni.Ref
 	return value.Ref()
 }
 
+// isBare reports whether err is x as a call returned it, with no words of the program's own.
+//
+//nolint:errorlint // any further wrapping must show
+func isBare(err error, x *Exception) bool {
+	if call, ok := err.(*callError); ok {
+		err = call.err
+	}
+	return err == error(x)
+}
+
 // throw makes err the pending exception.
 func (e env) throw(err error) {
 	var cause jni.Ref
@@ -109,7 +119,7 @@ func (e env) throw(err error) {
 			cause = 0
 		}
 		// With the stack exhausted nothing new can be made, so the Throwable goes on without its Go wrapping.
-		if cause != 0 && (err == error(x) || x.Stack == "") { //nolint:errorlint // only the bare exception is rethrown
+		if cause != 0 && (isBare(err, x) || x.Stack == "") {
 			e.Throw(cause)
 			return
 		}

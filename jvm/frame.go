@@ -4,6 +4,7 @@ package jvm
 import "C"
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"sync/atomic"
@@ -22,9 +23,10 @@ type Frame struct {
 
 // thread is an outermost Frame's hold on its OS thread.
 type thread struct {
-	id  C.uint64_t // stands in a C thread-local while the hold is the thread's innermost
-	env jni.Env
-	top *Frame
+	id     C.uint64_t // stands in a C thread-local while the hold is the thread's innermost
+	family C.uint64_t // the id of the outermost hold whose local references are valid in this one
+	env    jni.Env
+	top    *Frame
 }
 
 // frameCapacity is enough local references for any one step of this package.
@@ -60,15 +62,16 @@ func openFrame(body func(*Frame) error) error {
 	}
 	t := &thread{id: C.uint64_t(lastThreadID.Add(1)), env: current}
 	t.top = &Frame{thread: t}
-	previous := C.gojvm_swap_owner(t.id)
-	defer C.gojvm_swap_owner(previous)
+	previous := C.gojvm_take(t.id, 0)
+	defer C.gojvm_restore(previous)
+	t.family = cmp.Or(previous.family, t.id)
 	return t.top.nest(body)
 }
 
 // hideFrames makes the thread's open frames invalid until restore: a native method has references of its own.
 func hideFrames() (restore func()) {
-	previous := C.gojvm_swap_owner(C.uint64_t(lastThreadID.Add(1)))
-	return func() { C.gojvm_swap_owner(previous) }
+	previous := C.gojvm_take(C.uint64_t(lastThreadID.Add(1)), 1)
+	return func() { C.gojvm_restore(previous) }
 }
 
 func insideFrame() bool { return C.gojvm_owner() != 0 }
@@ -87,12 +90,10 @@ func (f *Frame) nest(body func(*Frame) error) error {
 	return body(inner)
 }
 
-// alive asks the thread first: only its own goroutine may read the rest of a Frame.
-func (f *Frame) alive() bool {
-	return f != nil && f.thread != nil && C.gojvm_owner() == f.thread.id && !f.ended
+// current asks the thread first: only its own goroutine may read the rest of a Frame.
+func (f *Frame) current() bool {
+	return f != nil && f.thread != nil && C.gojvm_owner() == f.thread.id && f.thread.top == f
 }
-
-func (f *Frame) current() bool { return f.alive() && f.thread.top == f }
 
 // step runs work, whose result has the descriptor letter that it returns, and keeps only that result.
 func (f *Frame) step(work func(env) (jni.Value, byte, error)) (Value, error) {

@@ -3,9 +3,14 @@
 
 #include "../internal/jni/gojni.h"
 
-// frame.c
+// frame.c. Holds that nest with no Java code between them are a family, and share local references.
+typedef struct {
+	uint64_t id, family;
+} gojvm_hold;
+
 uint64_t gojvm_owner(void);
-uint64_t gojvm_swap_owner(uint64_t owner);
+gojvm_hold gojvm_take(uint64_t id, int apart);
+void gojvm_restore(gojvm_hold previous);
 
 // native.c. A native method's arguments, as the calling convention left them: after the JNIEnv * and the
 // receiver, integers fill GOJVM_INTEGER_REGISTERS words and floating-point numbers fill their own registers.

@@ -222,9 +222,7 @@ func (m *Method) callChecking(args []Value) (Value, error) {
 	})
 }
 
-func (m *Method) failed(err error) error {
-	return fmt.Errorf("jvm: %s.%s: %w", m.owner.name, m.name, err)
-}
+func (m *Method) failed(err error) error { return &callError{m.owner.name + "." + m.name, err} }
 
 // invoke converts the arguments, of which the first is any receiver, and calls the method.
 func (e env) invoke(m *Method, args []any) (jni.Value, byte, error) {

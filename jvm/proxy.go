@@ -82,18 +82,24 @@ func (e env) checkImplementation(c *class, i implementation) error {
 		return errors.New("that class is not an interface")
 	}
 	abstract := map[string]bool{}
+	var unserved error
 	s.each(classMethods, c.ref, func(reflected jni.Ref) error {
 		m, err := e.reflectedMethod(reflected)
 		if err == nil && m.modifiers&abstractModifier != 0 && !isObjectMethod(m) {
 			abstract[m.name] = true
-			_, err = i.function(m)
+			if unserved == nil {
+				_, unserved = i.function(m)
+			}
 		}
 		return err
 	})
-	if i.value.Kind() == reflect.Func && i.value.NumMethod() == 0 && (len(abstract) > 1 || len(abstract) == 0 && s.err == nil) {
+	if s.err != nil {
+		return s.err
+	}
+	if i.value.Kind() == reflect.Func && i.value.NumMethod() == 0 && len(abstract) != 1 {
 		return fmt.Errorf("%s is not a functional interface (pass a value with methods to Implement)", c.name)
 	}
-	return s.err
+	return unserved
 }
 
 func (e env) implement(c *class, value reflect.Value) (jni.Ref, error) {

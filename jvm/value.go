@@ -10,12 +10,15 @@ import (
 // Value is a Java value: a primitive, null, an Object, or a local reference that lives as long as the Frame
 // that returned it. The zero Value is null, which is also what a void method returns.
 type Value struct {
-	bits   jni.Value // a primitive, or the local reference
+	// With a fifth field the compiler would keep a Value in memory, which makes a call a fifth slower.
+	bits   jni.Value // a primitive, the local reference, or fresh
 	object *Object
 	frame  *Frame // the owner of a local reference
 	kind   byte   // the descriptor letter of a primitive, and 0 for a reference
-	fresh  bool   // object was made for this Value
 }
+
+// fresh, as the bits beside an object, says that the object was made for this Value.
+const fresh = 1
 
 // Of returns the Java boolean, byte, char, short, int, long, float or double for a Go value.
 func Of[T bool | int8 | uint16 | int16 | int32 | int64 | float32 | float64](value T) Value {
@@ -40,7 +43,7 @@ func Of[T bool | int8 | uint16 | int16 | int32 | int64 | float32 | float64](valu
 	panic("unreachable")
 }
 
-func result(object *Object) Value { return Value{object: object, fresh: true} }
+func result(object *Object) Value { return Value{object: object, bits: fresh} }
 
 // As decodes the result of a call into a T, and closes the Object that the call made for it:
 //
@@ -50,7 +53,7 @@ func As[T any](value Value, err error) (T, error) {
 	if err == nil {
 		err = value.Decode(&target)
 	}
-	if value.fresh {
+	if value.object != nil && value.bits == fresh {
 		_ = value.object.Close()
 	}
 	return target, err
@@ -78,21 +81,14 @@ func (v Value) Decode(target any) error {
 
 // with lends the value as a local reference, boxed if it is a primitive.
 func (v Value) with(use func(env, jni.Ref) error) error {
-	body := func(f *Frame) error {
+	return openFrame(func(f *Frame) error {
 		e := env{f.thread.env, f}
 		ref, err := e.reference(v)
 		if err != nil {
 			return err
 		}
 		return use(e, ref)
-	}
-	if v.frame == nil {
-		return openFrame(body)
-	}
-	if !v.frame.alive() {
-		return ErrExpired
-	}
-	return v.frame.thread.top.nest(body)
+	})
 }
 
 // IsNull reports whether the value is null.
@@ -173,7 +169,7 @@ func (e env) reference(v Value) (jni.Ref, error) {
 	case v.kind != 0:
 		return e.box(v.kind, v.bits)
 	case v.frame != nil:
-		if e.frame == nil || v.frame.thread != e.frame.thread || v.frame.ended {
+		if e.frame == nil || v.frame.thread.family != e.frame.thread.family || v.frame.ended {
 			return 0, ErrExpired
 		}
 		return e.NewLocalRef(v.bits.Ref()), nil
