@@ -62,7 +62,10 @@ func TestCallsWithNumbersGiveWhatOtherCallsGive(t *testing.T) {
 	assert.Equal(t, uint64(1<<63), apply[uint64](t, sum, math.MaxInt64, 1))
 	assert.Equal(t, "7", apply[string](t, "str", 7))
 	assert.True(t, apply[bool](t, "bool", 7))
+	assert.False(t, apply[bool](t, "bool", 0))
 	assert.Nil(t, apply[any](t, "lambda: None"))
+	assert.Equal(t, int64(7), apply[any](t, "abs", -7))
+	assert.Equal(t, "(1, 0.5, -3, 4.0)", apply[string](t, "lambda *args: repr(args)", 1, 0.5, int64(-3), 4.0))
 	assert.Equal(t, "7", apply[*py.Object](t, "abs", -7).String())
 
 	_, err := py.Call[int](eval(t, sum), math.MaxInt64, 1)

@@ -47,14 +47,32 @@ func (v Value) New() Ptr {
 // Classify runs no Python code. Subclasses count as their built-in type.
 func (p Ptr) Classify() Value { return valueOf(C.cpy_classify(p.c())) }
 
-// QuickArguments is the callable of a QuickCall, followed by its arguments.
-type QuickArguments [C.CPY_QUICK_VALUES]Value
+// QuickArguments holds the arguments of a QuickCall.
+type QuickArguments struct {
+	kinds uint64
+	bits  [MostQuickArguments]C.int64_t
+}
+
+// MostQuickArguments is the room in QuickArguments.
+const MostQuickArguments = C.CPY_QUICK_ARGUMENTS
+
+// Set sets an argument to a Plain value, once.
+func (q *QuickArguments) Set(index int, kind Kind, bits int64) {
+	q.kinds |= uint64(kind) << (8 * uint(index))
+	q.bits[index] = C.int64_t(bits)
+}
 
 // QuickCall takes the GIL, calls, and lets go, in one crossing. A result that is not Plain
 // owns a reference, to the exception if the call failed.
-func QuickCall(run uint32, args *QuickArguments, count int) (result Value, failed bool, err error) {
-	r := C.cpy_quick_call(C.uint32_t(run), *(*C.cpy_quick_arguments)(unsafe.Pointer(args)), C.int(count))
-	return valueOf(r.value), bool(r.failed), refusal(r.refusal)
+func QuickCall(run uint32, function Ptr, q *QuickArguments) (result Value, failed bool, err error) {
+	r := C.cpy_quick_call(C.uint64_t(run), function.c(), C.uint64_t(q.kinds), q.bits[0], q.bits[1], q.bits[2], q.bits[3])
+	switch {
+	case r.kind >= 0:
+		return Value{Kind: Kind(r.kind), Bits: int64(r.bits)}, false, nil
+	case r.kind == C.CPY_RAISED:
+		return Value{Bits: int64(r.bits)}, true, nil
+	}
+	return Value{}, false, refusal(C.int(-r.kind))
 }
 
 // Bool makes a bool.

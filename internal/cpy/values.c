@@ -97,17 +97,21 @@ void cpy_raise(pyobj exception) {
   Py_DecRef(exception);
 }
 
-// The result is a number, or else owns a reference: to the exception, if the call failed.
-cpy_quick_result cpy_quick_call(uint32_t run, cpy_quick_arguments arguments, int count) {
-  cpy_crossing c = cpy_enter(CPY_CALL, run);
-  cpy_quick_result r = {.refusal = c.refusal};
-  if (c.refusal) return r;
-  pyobj result = cpy_call(0, arguments.values, count);
-  r.failed = !result;
-  r.value = result ? cpy_classify(result) : (cpy_value){.bits = cpy_take_error()};
-  if (r.value.kind >= CPY_NONE && r.value.kind <= CPY_FLOAT) Py_DecRef(result);
-  cpy_leave(c);
-  return r;
+// The result is a number, or else owns a reference. Its kind may also be CPY_RAISED, or a refusal, negated.
+cpy_quick_result cpy_quick_call(uint64_t run, pyobj function, uint64_t kinds, int64_t a, int64_t b, int64_t c, int64_t d) {
+  cpy_crossing crossing = cpy_enter(CPY_CALL, run);
+  if (crossing.refusal) return (cpy_quick_result){.kind = -crossing.refusal};
+  pyobj args[] = {0, a, b, c, d}, result = 0;
+  size_t made = 0;
+  for (; kinds; kinds >>= 8, made++) {
+    if (!(args[1 + made] = cpy_from_value((cpy_value){.kind = kinds & 0xFF, .bits = args[1 + made]}))) break;
+  }
+  if (!kinds) result = PyObject_VectorcallDict(function, args + 1, made | PY_VECTORCALL_ARGUMENTS_OFFSET, 0);
+  while (made) Py_DecRef(args[made--]);
+  cpy_value v = result ? cpy_classify(result) : (cpy_value){.kind = CPY_RAISED, .bits = cpy_take_error()};
+  if (v.kind >= CPY_NONE && v.kind <= CPY_FLOAT) Py_DecRef(result);
+  cpy_leave(crossing);
+  return (cpy_quick_result){v.kind, v.bits};
 }
 
 // cpy_tuple takes over the items. If one is NULL, so is the result.
