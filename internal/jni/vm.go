@@ -192,3 +192,10 @@ func gojniMain(handle C.uintptr_t) {
 }
 
 func free(text *C.char) { C.free(unsafe.Pointer(text)) }
+
+// Ending reports whether Destroy has been called, as opposed to Java ending the process.
+func Ending() bool {
+	life.Lock()
+	defer life.Unlock()
+	return errors.Is(life.spent, ErrDestroyed)
+}
