@@ -30,11 +30,12 @@ func StyleOf(file *os.File) Style {
 	return Style{Colour: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb", Width: cmp.Or(width, 80)}
 }
 
+const strong tone = "strong"
+
 const (
-	strong      tone = "strong"
-	gap              = "  "
-	widestProse      = 100
-	mostTests        = 10
+	gap         = "  "
+	widestProse = 100
+	mostTests   = 10
 )
 
 var escapes = map[tone]string{strong: "1", muted: "2", bad: "31", good: "32", warn: "33"}

@@ -1,0 +1,60 @@
+package compare_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/gojpy/gojpy/internal/compare/results"
+	"github.com/gojpy/gojpy/internal/compare/workloads"
+	"github.com/gojpy/gojpy/internal/settings"
+	"github.com/gojpy/gojpy/internal/testenv"
+)
+
+func TestQuickTellsTheStrategiesApart(t *testing.T) {
+	c := compare(t, 0, "--quick")
+	for _, strategy := range settings.Strategies() {
+		want := results.OK
+		if strategy == settings.Manual {
+			want = results.Leak
+		}
+		assert.Equal(t, want, c.run(t, "churn "+string(strategy)+"/drop").Outcome, strategy)
+		assert.Regexp(t, "\n"+string(strategy)+"/drop +"+string(want)+" ", c.Stdout)
+	}
+	assert.Equal(t, results.Deadlock, c.run(t, "handoff adaptive/hold").Outcome)
+	assert.Regexp(t, `\nlarge=\d+ +bloat +bloat +leak +bloat +ok`, c.Stdout)
+	assert.Contains(t, c.Stdout, "\nVerdict\nUse adaptive with the GIL dropped")
+	assert.NotContains(t, c.Output(), "\x1b", "a pipe gets plain text")
+}
+
+func TestAdaptiveLeavesNothingOnAnyWorkload(t *testing.T) {
+	c := compare(t, 0, "--strategies=adaptive", "--gil=drop", "--repeat=1", "--duration=100ms")
+	require.Len(t, c.Cells, len(workloads.All()))
+	for _, cell := range c.Cells {
+		run := cell.Worst()
+		require.Equal(t, new(int64(0)), run.Left, "%s: %s", cell.Name(), c.Result)
+		assert.Zero(t, run.Stats.WaitConstructor, cell.Name())
+		assert.Positive(t, *run.Throughput, cell.Name())
+		assert.Positive(t, run.Stats.Made, cell.Name())
+	}
+}
+
+func TestWithoutAWorkerAnIdleProgramLeaks(t *testing.T) {
+	c := compare(t, 0, "--workloads=idle=5000", "--strategies=init,deferred,init+thread", "--repeat=1")
+	assert.Equal(t, map[string]results.Outcome{
+		"idle=5000 init/drop": results.Leak, "idle=5000 deferred/drop": results.Leak, "idle=5000 init+thread/drop": results.OK,
+	}, c.outcomes())
+}
+
+func TestSeveralPythonsStandSideBySide(t *testing.T) {
+	c := compare(t, 0, "--quick", "--workloads=closing", "--strategies=adaptive",
+		"--python", testenv.Python(t), "--python", testenv.FreeThreadedPython(t))
+	require.Len(t, c.Cells, 2)
+	for i, cell := range c.Cells {
+		assert.Equal(t, cell.Python, cell.Worst().Python, "the host ran the Python that was chosen")
+		assert.Equal(t, i == 1, strings.HasSuffix(cell.Python, "t"))
+		assert.Contains(t, c.Stdout, "closing on Python "+cell.Python)
+	}
+}

@@ -1,0 +1,43 @@
+package compare_test
+
+import (
+	"html"
+	"regexp"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/gojpy/gojpy/internal/testenv"
+)
+
+func TestTheReportAloneNamesThreePlantedFaults(t *testing.T) {
+	classes := testenv.CompileFiles(t, "", testenv.Path(t, "examples/faulty/Dashboard.java"))
+	c := compare(t, 0, "--quick", "--stall=1s", "--strategies=thread,adaptive", "--",
+		"java", "-cp", classes, "Dashboard", testenv.Path(t, "examples/faulty/dashboard.py"))
+
+	page := html.UnescapeString(c.file(t, "report.html"))
+	for name, report := range map[string]string{"terminal": c.Stdout, "summary": c.file(t, "summary.md"), "page": page} {
+		for _, diagnosis := range []string{
+			`Use adaptive with the GIL dropped`,
+			`-DPyObject\.cleanup=adaptive -Dgojpy\.gil=drop`,
+
+			`Reference loops between Java and Python`,
+			`3,000 × Listener.* → java\.util\.ArrayList ⇒ Listener`,
+
+			`Large dropped objects pile up under thread`,
+
+			`Deadlock under gil=hold`,
+			`thread "main" \(tid \d+\) holds the GIL`,
+			`thread "translator" \(tid \d+\) waits for the GIL`,
+		} {
+			assert.True(t, regexp.MustCompile(diagnosis).MatchString(report), "the %s lacks %s: %s", name, diagnosis, c.Result)
+		}
+	}
+	assert.Len(t, c.Summary.Findings, 3, "nothing else is blamed")
+
+	hang := c.run(t, "adaptive/hold").Hang
+	assert.Contains(t, hang.Java, "Dashboard.translate")
+	assert.Contains(t, hang.Python, "in greet")
+	assert.Contains(t, hang.Go, "goroutine ")
+	assert.Contains(t, page, hang.Python)
+}
