@@ -240,3 +240,15 @@ func startError() error {
 	cpy.ClearError()
 	return fmt.Errorf("py: cannot set the interpreter up: %s", strings.TrimSpace(text))
 }
+
+// Banner returns sys.version. If no Python is loaded yet, it loads the chosen one.
+func Banner(choice string) (string, error) {
+	if loaded.Load() == nil {
+		life.Lock()
+		defer life.Unlock()
+		if _, err := load(choice); err != nil {
+			return "", err
+		}
+	}
+	return cpy.Banner(), nil
+}

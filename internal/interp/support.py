@@ -64,10 +64,8 @@ def run_exit_handlers() -> None:
             stream.flush()
 
 
-def describe(error: BaseException) -> tuple[str, str, str]:
-    """Return an exception's type, message and traceback as text."""
-    import traceback
-
+def summarise(error: BaseException) -> tuple[str, str]:
+    """Return an exception's type and message as text."""
     kind = type(error)
     name = kind.__qualname__
     if kind.__module__ not in ("builtins", "__main__"):
@@ -76,7 +74,14 @@ def describe(error: BaseException) -> tuple[str, str, str]:
         message = str(error)
     except Exception:
         message = "<exception str() failed>"
-    return name, message, "".join(traceback.format_exception(error))
+    return name, message
+
+
+def describe(error: BaseException) -> tuple[str, str, str]:
+    """Return an exception's type, message and traceback as text."""
+    import traceback
+
+    return *summarise(error), "".join(traceback.format_exception(error))
 
 
 def cause(error: BaseException) -> BaseException | None:

@@ -1,0 +1,115 @@
+// Package bridge joins a JVM and CPython in one Go process, with jpy's API between them: Java
+// code uses org.jpy, and Python code imports jpy. Go code uses packages jvm and py beside it.
+//
+// Once this package is imported, every interpreter that package py starts can import jpy.
+package bridge
+
+import (
+	"github.com/gojpy/gojpy/internal/core"
+	"github.com/gojpy/gojpy/internal/cpy"
+	"github.com/gojpy/gojpy/internal/interp"
+	"github.com/gojpy/gojpy/internal/stats"
+	"github.com/gojpy/gojpy/jvm"
+	"github.com/gojpy/gojpy/py"
+)
+
+// Config says how to start both runtimes. The zero value works.
+type Config struct {
+	Java jvm.Config
+	// Python's Properties beat the JVM's system properties of the same names.
+	Python py.Config
+}
+
+// Start starts the JVM and Python, or joins whichever of them already runs.
+func Start(config Config) (*jvm.VM, error) {
+	return core.Start(config.Java, config.Python.Python, config.Python.Properties)
+}
+
+// StartJava starts the JVM with org.jpy first on its class path, or adds that to one that already
+// runs. Python starts when Java calls PyLib.startPython, or Go calls [py.Start].
+func StartJava(config jvm.Config) (*jvm.VM, error) { return core.StartJava(config) }
+
+// RunPython runs a main program as the python command does with args, and returns its exit
+// status. The JVM starts, with the given configuration, when that program first needs it.
+//
+// Call it from the main goroutine, locked to the first thread by an init function, so that
+// signals interrupt Python's system calls.
+func RunPython(java jvm.Config, args []string) (status int, err error) {
+	return core.RunPython(java, args)
+}
+
+// Counters holds the counts of handles, of time spent waiting for the GIL, and of forced
+// collections. Its JSON names are the keys of Bridge.stats() in Java and jpy.stats() in Python.
+type Counters = stats.Snapshot
+
+// Stats returns the counters, which add up over the life of the process. It never waits for the GIL.
+func Stats() Counters { return interp.Stats() }
+
+// Cycles says what a cycle pass freed.
+type Cycles = core.Cycles
+
+// CollectCycles frees loops of references that cross Java and Python, under any strategy. Python
+// pauses meanwhile. Objects that Go holds count as rooted.
+func CollectCycles() (Cycles, error) { return core.CollectCycles() }
+
+// LeakReport lists the live handles by Python type, and the dead loops. Its String method gives
+// the text for people.
+type LeakReport = core.LeakReport
+
+// Leaks forces a collection in Java and in Go, and reports the handles that remain.
+func Leaks() (LeakReport, error) { return core.Leaks() }
+
+// ToPython hands a Java object to Python. Strings and boxes become Python's own values, a
+// PyObject becomes the object behind it, nil becomes None, and anything else gets a wrapper.
+func ToPython(object *jvm.Object) (result *py.Object, err error) {
+	err = object.Borrow(func(ref uintptr) error {
+		return py.Hold(func(g *py.GIL) (err error) {
+			pointer := core.ToPython(ref)
+			if pointer == 0 {
+				return pending(g)
+			}
+			result, err = g.Adopt(pointer)
+			return err
+		})
+	})
+	return result, err
+}
+
+// ToJava hands a Python object to Java. A wrapper gives its Java object; a bool, int, float or
+// str gives a Boolean, an Integer or Long, a Double or a String; None gives nil; and anything
+// else gives an org.jpy.PyObject.
+func ToJava(object *py.Object) (result *jvm.Object, err error) {
+	err = py.Hold(func(g *py.GIL) error {
+		pointer, err := g.Retain(object)
+		if err != nil {
+			return err
+		}
+		defer cpy.Ptr(pointer).Release()
+		global, ok := core.ToJava(pointer)
+		if !ok {
+			return pending(g)
+		}
+		vm, err := jvm.Start(jvm.Config{})
+		if err == nil {
+			result = vm.AdoptGlobal(global)
+		}
+		return err
+	})
+	return result, err
+}
+
+// pending returns the pending Python exception as a *py.Error, by raising it again through py.
+func pending(g *py.GIL) error {
+	exception, err := g.Adopt(uintptr(cpy.TakeError()))
+	if err != nil {
+		return err
+	}
+	defer exception.Close()
+	host, err := py.Import("jpy._host")
+	if err != nil {
+		return err
+	}
+	defer host.Close()
+	_, err = host.CallMethod("throw", exception)
+	return err
+}

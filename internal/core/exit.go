@@ -1,0 +1,121 @@
+package core
+
+// #include "core.h"
+import "C"
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gojpy/gojpy/internal/cpy"
+	"github.com/gojpy/gojpy/internal/interp"
+	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/record"
+)
+
+var (
+	recorder atomic.Pointer[record.Recorder]
+	// lastLeaks is the report taken just before Python stopped or the process began to end.
+	lastLeaks atomic.Pointer[LeakReport]
+)
+
+// observe starts what watches the process from the first runtime's start to its end.
+var observe = sync.OnceFunc(func() {
+	listenForDumps()
+	if !record.Enabled() {
+		return
+	}
+	cpy.TimeCalls()
+	recorder.Store(record.Start(record.Source{
+		Settings: interp.Settings, Stats: interp.Stats, Collections: guest{}.JavaCollections,
+		CallLatency: cpy.CallLatency, ReleaseWait: interp.Engine.ReleaseWait,
+		Python: pythonVersion,
+		Java: func() string {
+			if !linked.Load() {
+				return ""
+			}
+			return java.version
+		},
+		Leaks: func() []byte {
+			if cpy.HasGIL() {
+				noteLeaks()
+			}
+			if report := lastLeaks.Load(); report != nil {
+				text, _ := json.Marshal(report) // it holds only text and numbers
+				return text
+			}
+			return nil
+		},
+	}))
+})
+
+func pythonVersion() string {
+	python, _ := interp.Python()
+	if python.FreeThreaded {
+		return python.Version + "t"
+	}
+	return python.Version
+}
+
+func noteLeaks() {
+	if report, err := Leaks(); err == nil {
+		lastLeaks.Store(&report)
+	}
+}
+
+// beforeStop takes the leak report, if anybody wants it, while there still is one to take.
+func beforeStop() {
+	if interp.Settings().Leaks || record.Enabled() && os.Getenv(record.NoLeaksVariable) == "" {
+		noteLeaks()
+	}
+}
+
+var finished atomic.Bool
+
+// finish writes what is due at exit. It uses Python only if the caller holds the GIL.
+func finish() {
+	if finished.Swap(true) {
+		return
+	}
+	recorder.Load().Finish()
+	if !interp.Settings().Leaks {
+		return
+	}
+	if cpy.HasGIL() {
+		noteLeaks()
+	}
+	if report := lastLeaks.Load(); report != nil {
+		fmt.Fprint(os.Stderr, report)
+	}
+}
+
+// Exit runs Java's shutdown hooks as a Python main program ends. They may still call Python.
+func (guest) Exit() {
+	host.Lock()
+	created := host.created
+	host.Unlock()
+	if created {
+		_ = inJava(func(env jni.Env) bool { return java.shutDown.do(env) }) // the program may have destroyed it
+	}
+	_ = interp.Hold(cpy.Cleaner, 0, finish) // the gate is still open
+}
+
+// coreDying is called after Java's shutdown hooks, while the JVM still works.
+//
+//export coreDying
+func coreDying() {
+	if javaIsMain || !jni.Ending() {
+		interp.Exit(finish)
+		finish()
+		return
+	}
+	// The process goes on. A thread that called Java from now on would stall, perhaps with the GIL.
+	trace(traceJVM, "destroying the JVM")
+	linked.Store(false)
+	atomic.StoreInt32((*int32)(&C.core.dead), 1)
+	interp.Engine.Halt()
+	interp.Configure(interp.Settings())
+}

@@ -1,0 +1,25 @@
+package core
+
+import (
+	"github.com/gojpy/gojpy/internal/cpy"
+	"github.com/gojpy/gojpy/internal/jni"
+)
+
+// ToPython converts a Java object, given as a global reference, as a result of type Object is
+// converted. The caller holds the GIL. Zero means that an exception is pending.
+func ToPython(object uintptr) uintptr {
+	return uintptr(withJava(func(s scope) cpy.Ptr { return s.toPython(jni.Ref(object), s.class(objectID)) }))
+}
+
+// ToJava returns a global reference to the Java form of a Python object, which is a handle if
+// there is no other. The caller holds the GIL. False means that an exception is pending.
+func ToJava(object uintptr) (global uintptr, ok bool) {
+	withJava(func(s scope) cpy.Ptr {
+		var local jni.Ref
+		if local, ok = s.deliver(cpy.Ptr(object), looseID); ok && local != 0 {
+			global = uintptr(s.NewGlobalRef(local))
+		}
+		return 0
+	})
+	return global, ok
+}

@@ -1,0 +1,109 @@
+package core
+
+// #include "core.h"
+import "C"
+
+import (
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/gojpy/gojpy/internal/cpy"
+	"github.com/gojpy/gojpy/internal/jni"
+)
+
+// fromValue converts a Java value by its declared type.
+func (s scope) fromValue(v jni.Value, declared *class) cpy.Ptr {
+	switch declared.letter {
+	case 'V':
+		return cpy.None.Retain()
+	case 'Z':
+		return cpy.Bool(v.Bool())
+	case 'B':
+		return cpy.Int(int64(int8(v)))
+	case 'C':
+		return cpy.Int(int64(uint16(v)))
+	case 'S':
+		return cpy.Int(int64(int16(v)))
+	case 'I':
+		return cpy.Int(int32(v))
+	case 'J':
+		return cpy.Int(int64(v))
+	case 'F':
+		return cpy.Float(float64(v.Float()))
+	case 'D':
+		return cpy.Float(v.Double())
+	}
+	return s.toPython(v.Ref(), declared)
+}
+
+//export coreToPython
+func coreToPython(env, ref C.uintptr_t, id C.int32_t) C.pyobj {
+	defer cpy.Recover()
+	s := scope{jni.Env(env), current.Load()}
+	return C.pyobj(s.toPythonObject(jni.Ref(ref), s.class(int32(id))))
+}
+
+// toPython converts a reference, which it borrows. A nil class passes a failure on.
+func (s scope) toPython(ref jni.Ref, declared *class) cpy.Ptr {
+	switch {
+	case declared == nil:
+		return 0
+	case ref == 0:
+		return cpy.None.Retain()
+	case declared.id <= objectID:
+		if p := cpy.Ptr(C.core_scalar(C.uintptr_t(s.Env), C.uintptr_t(ref), C.int(declared.id))); p != 0 || cpy.Failed() {
+			return p
+		}
+	}
+	return s.toPythonObject(ref, declared)
+}
+
+// toPythonObject is toPython for what is neither null, nor a String, nor a box.
+func (s scope) toPythonObject(ref jni.Ref, declared *class) cpy.Ptr {
+	if declared != nil && declared.is(mayBeProxy|isHandle) {
+		number, ok := s.call(&java.classify, jni.Value(ref), jni.Bool(declared.id == objectID || declared.is(isHandle)))
+		if !ok {
+			return 0
+		}
+		if int64(number) > 0 {
+			return cpy.Ptr(number)
+		}
+		if declared.id == objectID {
+			declared = s.class(int32(^number))
+		}
+	}
+	return s.translate(s.wrap(ref, declared))
+}
+
+// wrap makes a wrapper of exactly that class.
+func (s scope) wrap(ref jni.Ref, c *class) cpy.Ptr {
+	pythonType := s.pythonType(c)
+	if pythonType == 0 {
+		return 0
+	}
+	return cpy.Ptr(C.core_wrap(C.uintptr_t(s.Env), C.uintptr_t(ref), C.pyobj(pythonType), C.int(c.id)))
+}
+
+// translate takes over a new wrapper, and applies jpy.type_translations to it.
+func (s scope) translate(wrapper cpy.Ptr) cpy.Ptr {
+	if wrapper == 0 || cpy.Ptr(C.core.translations).DictSize() == 0 {
+		return wrapper
+	}
+	return s.types.Call("translate", wrapper)
+}
+
+// unwrap returns a wrapper's reference, which lives as long as the wrapper, and its declared
+// class. For anything else, a wrapper that was never constructed too, it returns zero.
+func (r *run) unwrap(p cpy.Ptr) (jni.Ref, *class) {
+	if p == 0 || !p.Is(r.jtype) {
+		return 0, nil
+	}
+	body := cpy.Body[C.core_wrapper](p)
+	ref := atomic.LoadUintptr((*uintptr)(unsafe.Pointer(&body.ref)))
+	if ref == 0 {
+		return 0, nil
+	}
+	known, _ := classes.Load(int32(body.class_id))
+	c, _ := known.(*class)
+	return jni.Ref(ref), c
+}

@@ -1,0 +1,107 @@
+package org.jpy;
+
+import java.io.IOException;
+import java.nio.channels.spi.AbstractInterruptibleChannel;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.LongFunction;
+import java.util.function.Supplier;
+import org.gojpy.Bridge;
+import org.jpy.Natives.Request;
+
+/** The work behind {@link Bridge}, which finds this class by name so that it need not be public. */
+final class Additions extends Bridge.Provider {
+  Additions() {
+    Natives.require();
+  }
+
+  @Override
+  protected Map<String, Long> stats() {
+    Map<String, Long> stats = new LinkedHashMap<>();
+    for (String line : ((String) Request.STATS.ask()).split("\n")) {
+      int space = line.indexOf(' ');
+      stats.put(line.substring(0, space), Long.valueOf(line.substring(space + 1)));
+    }
+    return stats;
+  }
+
+  @Override
+  protected String strategy() {
+    return (String) Request.STRATEGY.ask();
+  }
+
+  @Override
+  protected Bridge.Cycles collectCycles() {
+    PyLib.assertPythonRuns();
+    String[] parts = ((String) Request.COLLECT_CYCLES.ask()).split(" ", 4);
+    return new Bridge.Cycles(
+        Long.parseLong(parts[0]), Long.parseLong(parts[1]), Integer.parseInt(parts[2]), parts[3]);
+  }
+
+  @Override
+  protected String leakReport(boolean json) {
+    PyLib.assertPythonRuns();
+    return (String) Request.LEAK_REPORT.ask(json ? 1 : 0, null);
+  }
+
+  @Override
+  protected PyObject call(PyObject target, String name, List<?> args, Map<String, ?> keywords) {
+    Objects.requireNonNull(name, "name must not be null");
+    Object[] values = args.toArray();
+    try (PyObject named = Namespace.toDict(keywords);
+        Frame frame = Frame.host("call_with_keywords", 3 + values.length)) {
+      return frame
+          .handle(target)
+          .name(name)
+          .handle(named)
+          .addAll(values.length, values, null)
+          .toHandle();
+    }
+  }
+
+  @Override
+  @SuppressWarnings("unchecked")
+  protected <T> T interruptibly(Supplier<T> body) {
+    PyLib.assertPythonRuns();
+    return (T) Request.INTERRUPTIBLY.ask(0, new Interruptible<>(body));
+  }
+
+  /**
+   * A channel is the one thing that Thread.interrupt notifies while its thread is in native code.
+   */
+  private static final class Interruptible<T> extends AbstractInterruptibleChannel
+      implements LongFunction<T> {
+    private final Supplier<T> body;
+    private volatile long token;
+
+    Interruptible(Supplier<T> body) {
+      this.body = body;
+    }
+
+    @Override
+    public T apply(long token) {
+      this.token = token;
+      begin();
+      try {
+        return body.get();
+      } finally {
+        finish();
+      }
+    }
+
+    private void finish() {
+      try {
+        end(true);
+      } catch (IOException e) {
+        return; // It says that the thread was interrupted, which its status shows too.
+      }
+    }
+
+    @Override
+    protected void implCloseChannel() {
+      Request.INTERRUPT.ask(token, null);
+    }
+  }
+}

@@ -1,0 +1,324 @@
+package org.jpy;
+
+import java.lang.ref.Reference;
+import java.lang.reflect.Proxy;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.CharBuffer;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+
+/**
+ * One call into Python, packed in memory that C can read, so that it takes a single crossing. The
+ * layout is core_frame's, in core.h.
+ *
+ * <p>Open a frame, add the arguments, ask for the result in one of the {@code to} forms, and close.
+ */
+final class Frame implements AutoCloseable {
+  // The kinds of cpy_value, and one for a Java object.
+  static final int OBJECT = 0;
+  static final int NONE = 1;
+  static final int BOOL = 2;
+  static final int INT = 3;
+  static final int FLOAT = 4;
+  static final int TEXT = 5;
+  private static final int JAVA = 9;
+
+  // Offsets.
+  private static final int RUN = 0;
+  private static final int COUNT = 4;
+  private static final int WANT = 8;
+  private static final int PLAIN = 12;
+  private static final int LIMIT = 16;
+  private static final int NAME = 24;
+  private static final int STATUS = 32;
+  private static final int GENERAL = 36;
+  private static final int POINTER = 40;
+  private static final int RESULT = 48;
+  private static final int CHARS = 64;
+  private static final int CHAR_ROOM = 1024;
+  private static final int VALUES = CHARS + 2 * CHAR_ROOM;
+  private static final int VALUE_BYTES = 16;
+
+  /** As the name, asks for the first value itself instead of a call. */
+  private static final long SELF = 1;
+
+  private static final int WANT_POINTER = -1;
+  private static final int WANT_NOTHING = -2;
+  private static final int FAILED = -1;
+  private static final int CONVERTED = -2;
+
+  private static final int USUAL_ROOM = 16;
+  private static final int LONGEST_CHAIN = 64;
+  private static final Frame[] CHAINS = new Frame[Stripe.COUNT];
+  private static final AtomicIntegerFieldUpdater<Frame> BUSY =
+      AtomicIntegerFieldUpdater.newUpdater(Frame.class, "busy");
+
+  private final ByteBuffer memory;
+  private final CharBuffer text;
+  private final long address;
+  private final char[] scratch = new char[CHAR_ROOM];
+  private final Handle[] held;
+  private final Object[] references;
+
+  private volatile int busy = 1;
+  private volatile Frame next;
+  private Run run;
+  private int count;
+  private int heldCount;
+  private int referenceCount;
+  private int charCount;
+
+  private Frame(int room) {
+    memory = ByteBuffer.allocateDirect(VALUES + room * VALUE_BYTES).order(ByteOrder.nativeOrder());
+    text = memory.slice(CHARS, 2 * CHAR_ROOM).order(ByteOrder.nativeOrder()).asCharBuffer();
+    address = (Long) Natives.Request.ADDRESS.ask(0, memory);
+    held = new Handle[room];
+    references = new Object[room];
+  }
+
+  /** Opens a call of an attribute of the first value, or of that value itself if name is 0. */
+  static Frame open(Run run, long name, int room) {
+    Frame frame = room <= USUAL_ROOM ? claim() : new Frame(room);
+    if (frame.run != run) {
+      frame.run = run;
+    }
+    frame.memory.putInt(RUN, run.number).putLong(NAME, name);
+    return frame;
+  }
+
+  /** Opens a call of a function in jpy._host. */
+  static Frame host(String function, int arguments) {
+    Run run = Run.current();
+    return open(run, run.ownName(function), 1 + arguments).pointer(run.host);
+  }
+
+  /** Opens a call of a method. The first value to add is its owner. */
+  static Frame method(String name, int arguments) {
+    Run run = Run.current();
+    long interned = run.name(name);
+    return interned != 0
+        ? open(run, interned, 1 + arguments)
+        : host("call", 2 + arguments).add(name);
+  }
+
+  /** Opens a frame whose result is its one value. */
+  static Frame value() {
+    return open(Run.current(), SELF, 1);
+  }
+
+  /** Finds an idle frame in this thread's chain. A frame lost in a race is merely collected. */
+  private static Frame claim() {
+    int index = Stripe.index();
+    Frame last = null;
+    int length = 0;
+    for (Frame frame = CHAINS[index]; frame != null; frame = frame.next, length++) {
+      if (frame.busy == 0 && BUSY.compareAndSet(frame, 0, 1)) {
+        return frame;
+      }
+      last = frame;
+    }
+    Frame made = new Frame(USUAL_ROOM);
+    if (last == null) {
+      CHAINS[index] = made;
+    } else if (length < LONGEST_CHAIN) {
+      last.next = made;
+    }
+    return made;
+  }
+
+  private Frame put(int kind, int length, long bits) {
+    int at = VALUES + count++ * VALUE_BYTES;
+    memory.putInt(at, kind).putInt(at + 4, length).putLong(at + 8, bits);
+    return this;
+  }
+
+  /** Adds a borrowed pointer. */
+  Frame pointer(long pointer) {
+    if (pointer == 0) {
+      throw new IllegalArgumentException("pointer == 0");
+    }
+    return put(OBJECT, 0, pointer);
+  }
+
+  /** Adds a handle, which stays alive until the frame closes. */
+  Frame handle(PyObject object) {
+    Handle handle = object.handle;
+    handle.acquire(run);
+    // Until it is acquired, the collector may find the owner dead and end the handle.
+    Reference.reachabilityFence(object);
+    held[heldCount++] = handle;
+    return put(OBJECT, 0, handle.pointer);
+  }
+
+  /** Adds an attribute's name. */
+  Frame name(String name) {
+    long interned = run.name(name);
+    return interned != 0 ? pointer(interned) : add(name);
+  }
+
+  /** Adds a value by its runtime class. */
+  Frame add(Object value) {
+    return add(value, null);
+  }
+
+  /** Adds a value by its declared type, which may be null. */
+  Frame add(Object value, Class<?> declared) {
+    if (value == null) {
+      return put(NONE, 0, 0);
+    }
+    Class<?> actual = value.getClass();
+    boolean byValue = declared == null || declared == Object.class || declared == actual;
+    if (!byValue && !Assignment.isAssignableFrom(declared, value)) {
+      throw new IllegalArgumentException(
+          "a " + actual.getName() + " is not of the declared type " + declared.getName());
+    }
+    if ((byValue || declared.isPrimitive()) && addPlain(value)) {
+      return this;
+    }
+    if (value instanceof PyObject object
+        && (byValue || PyObject.class.isAssignableFrom(declared))) {
+      return handle(object);
+    }
+    PyObject proxied = value instanceof Proxy ? PyObject.unwrapProxy(value) : null;
+    if (proxied != null) {
+      return handle(proxied);
+    }
+    int type = Types.id(byValue ? actual : declared);
+    references[referenceCount] = value;
+    return put(JAVA, type, referenceCount++);
+  }
+
+  /** Adds the first count values. types may be null. */
+  Frame addAll(int count, Object[] values, Class<?>[] types) {
+    for (int i = 0; i < count; i++) {
+      add(values[i], types == null ? null : types[i]);
+    }
+    return this;
+  }
+
+  private boolean addPlain(Object value) {
+    if (value instanceof Integer number) {
+      put(INT, 0, number);
+    } else if (value instanceof String string) {
+      return addText(string);
+    } else if (value instanceof Double || value instanceof Float) {
+      put(FLOAT, 0, Double.doubleToRawLongBits(((Number) value).doubleValue()));
+    } else if (value instanceof Long || value instanceof Short || value instanceof Byte) {
+      put(INT, 0, ((Number) value).longValue());
+    } else if (value instanceof Boolean truth) {
+      put(BOOL, 0, truth ? 1 : 0);
+    } else if (value instanceof Character unit) {
+      put(INT, 0, unit);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  private boolean addText(String string) {
+    int length = string.length();
+    if (length > CHAR_ROOM - charCount) {
+      return false;
+    }
+    string.getChars(0, length, scratch, 0);
+    text.put(charCount, scratch, 0, length);
+    put(TEXT, length, address + CHARS + 2L * charCount);
+    charCount += length;
+    return true;
+  }
+
+  /** Calls, and returns a new reference. */
+  long toPointer() {
+    invoke(WANT_POINTER, OBJECT, 0);
+    return memory.getLong(POINTER);
+  }
+
+  /** Calls, and returns a handle that knows its value if that is small. */
+  PyObject toHandle() {
+    long pointer = toPointer();
+    try {
+      int kind = memory.getInt(RESULT);
+      return new PyObject(pointer, run.number, kind, bits(), kind == TEXT ? string() : null);
+    } catch (OutOfMemoryError | StackOverflowError e) {
+      Natives.release(pointer, run.number);
+      throw e;
+    }
+  }
+
+  /** Calls, and discards the result. */
+  void toNothing() {
+    invoke(WANT_NOTHING, OBJECT, 0);
+  }
+
+  /** Calls, and converts the result. A null type is Object, and a primitive one gives its box. */
+  @SuppressWarnings("unchecked")
+  <T> T to(Class<? extends T> type) {
+    return (T) convert(type == null ? Object.class : type);
+  }
+
+  // C hands over a result that has just the kind expected. Go converts, or refuses, any other.
+  private Object convert(Class<?> type) {
+    Object other;
+    if (type == int.class || type == Integer.class) {
+      other = invoke(Types.INTEGER, INT, Integer.MAX_VALUE);
+      return other == this ? (Object) (int) bits() : other;
+    } else if (type == long.class || type == Long.class) {
+      other = invoke(Types.LONG, INT, Long.MAX_VALUE);
+      return other == this ? (Object) bits() : other;
+    } else if (type == double.class || type == Double.class) {
+      other = invoke(Types.DOUBLE, FLOAT, 0);
+      return other == this ? (Object) Double.longBitsToDouble(bits()) : other;
+    } else if (type == boolean.class || type == Boolean.class) {
+      other = invoke(Types.BOOLEAN, BOOL, 0);
+      return other == this ? (Object) (bits() != 0) : other;
+    } else if (type == String.class) {
+      other = invoke(Types.STRING, TEXT, 0);
+      return other == this ? string() : other;
+    } else if (type == void.class || type == Void.class) {
+      toNothing();
+      return null;
+    }
+    return invoke(Types.id(type), OBJECT, 0);
+  }
+
+  private long bits() {
+    return memory.getLong(RESULT + 8);
+  }
+
+  private String string() {
+    int length = memory.getInt(RESULT + 4);
+    text.get(0, scratch, 0, length);
+    return new String(scratch, 0, length);
+  }
+
+  /** Returns the converted result, or this frame if the result lies in it. */
+  private Object invoke(int want, int plain, long limit) {
+    boolean general = referenceCount > 0 || count > USUAL_ROOM;
+    memory.putInt(COUNT, count).putInt(WANT, want).putInt(PLAIN, plain).putLong(LIMIT, limit);
+    memory.putInt(GENERAL, general ? 1 : 0);
+    Object answer = Natives.invoke(address, general ? references : null);
+    int status = memory.getInt(STATUS);
+    if (status == 0) {
+      return this;
+    }
+    if (status == CONVERTED) {
+      return answer;
+    }
+    throw status == FAILED ? Errors.unchecked(answer) : Errors.refusal(status);
+  }
+
+  @Override
+  public void close() {
+    while (heldCount > 0) {
+      Handle handle = held[--heldCount];
+      held[heldCount] = null;
+      handle.done();
+    }
+    Arrays.fill(references, 0, referenceCount, null);
+    count = 0;
+    referenceCount = 0;
+    charCount = 0;
+    BUSY.lazySet(this, 0);
+  }
+}

@@ -1,0 +1,118 @@
+package org.jpy;
+
+import java.lang.ref.PhantomReference;
+import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
+
+/**
+ * One Python reference, and the state that decides who releases it. It outlives its owner, which is
+ * a {@link PyObject} or a buffer over Python's memory. cleanup.Cell is its twin in Go.
+ */
+final class Handle extends PhantomReference<Object> {
+  private static final int ENDED = 1;
+  private static final int ONE_USE = 2;
+  private static final AtomicIntegerFieldUpdater<Handle> STATE =
+      AtomicIntegerFieldUpdater.newUpdater(Handle.class, "state");
+
+  final long pointer;
+  final int run;
+  final Stripe stripe = Stripe.ofThisThread();
+
+  /** Guarded by the stripe. */
+  Handle previous;
+
+  Handle next;
+
+  /** Where the handle was made, if it was sampled. */
+  String site;
+
+  private volatile int state;
+
+  private Handle(Object owner, long pointer, int run) {
+    super(owner, Noticer.QUEUE);
+    this.pointer = pointer;
+    this.run = run;
+  }
+
+  /** Takes over a reference for as long as the owner lives. If this throws, it has not. */
+  static Handle track(Object owner, long pointer, int run) {
+    Handle handle = new Handle(owner, pointer, run);
+    int sample = Run.siteSample;
+    if (sample > 0) {
+      handle.site = Sites.sample(sample);
+    }
+    if (Run.cleansOnInit) {
+      Natives.Request.CONSTRUCTED.ask();
+    }
+    handle.stripe.add(handle);
+    return handle;
+  }
+
+  /** Keeps the reference from being released until {@link #done}. */
+  void acquire(Run current) {
+    while (true) {
+      int seen = state;
+      check(seen, current);
+      if (STATE.compareAndSet(this, seen, seen + ONE_USE)) {
+        return;
+      }
+    }
+  }
+
+  void done() {
+    if (STATE.addAndGet(this, -ONE_USE) == ENDED) {
+      Natives.release(pointer, run);
+    }
+  }
+
+  /** Throws unless the handle could be used now. */
+  void check() {
+    checkOpen();
+    check(0, Run.current());
+  }
+
+  void checkOpen() {
+    if (isEnded()) {
+      throw Errors.closed();
+    }
+  }
+
+  private void check(int seen, Run current) {
+    if ((seen & ENDED) != 0) {
+      throw Errors.closed();
+    }
+    if (run != current.number) {
+      throw Errors.stale();
+    }
+  }
+
+  boolean isEnded() {
+    return (state & ENDED) != 0;
+  }
+
+  boolean isIdle() {
+    return state == 0;
+  }
+
+  void close() {
+    if (end(Stripe.CLOSED)) {
+      Natives.release(pointer, run);
+    }
+  }
+
+  /**
+   * Ends the handle, and reports whether the caller must release the reference. If calls are in
+   * flight, that falls to the last of them.
+   */
+  boolean end(int counter) {
+    while (true) {
+      int seen = state;
+      if ((seen & ENDED) != 0) {
+        return false;
+      }
+      if (STATE.compareAndSet(this, seen, seen | ENDED)) {
+        stripe.remove(this, counter);
+        return seen == 0;
+      }
+    }
+  }
+}

@@ -1,0 +1,183 @@
+package org.jpy;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Enumeration;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+
+/** What Python's operators do to Java objects. The jpy module calls the public methods. */
+final class Protocols {
+  private Protocols() {}
+
+  public static String text(Object object) {
+    return String.valueOf(object.toString());
+  }
+
+  public static int hash(Object object) {
+    return object.hashCode();
+  }
+
+  public static boolean equal(Object a, Object b) {
+    return a == b || a.equals(b);
+  }
+
+  /** Returns null if the first object has no order. */
+  @SuppressWarnings("unchecked")
+  public static Integer compare(Object a, Object b) {
+    return a instanceof Comparable ? ((Comparable<Object>) a).compareTo(b) : null;
+  }
+
+  public static int size(Object container) {
+    return container instanceof Map<?, ?> map ? map.size() : ((Collection<?>) container).size();
+  }
+
+  public static boolean contains(Object container, Object item) {
+    return find(
+                container instanceof Map<?, ?> map
+                    ? map::containsKey
+                    : ((Collection<?>) container)::contains,
+                item)
+            .length
+        > 0;
+  }
+
+  /** Returns the value in an array of one, or an empty array if there is no such key. */
+  public static Object[] lookUp(Map<?, ?> map, Object key) {
+    Object[] found = find(map::containsKey, key);
+    return found.length == 0 ? found : new Object[] {map.get(found[0])};
+  }
+
+  public static void put(Map<Object, Object> map, Object key, Object value) {
+    Object[] found = find(map::containsKey, key);
+    map.put(found.length == 0 ? key : found[0], value);
+  }
+
+  public static boolean remove(Map<?, ?> map, Object key) {
+    Object[] found = find(map::containsKey, key);
+    if (found.length > 0) {
+      map.remove(found[0]);
+    }
+    return found.length > 0;
+  }
+
+  /** A Python int arrives in the narrowest box, but the container may hold it in a wider one. */
+  private static Object[] find(Predicate<Object> has, Object item) {
+    Object[] forms = {item};
+    if (item instanceof Byte || item instanceof Short || item instanceof Integer) {
+      Number n = (Number) item;
+      forms =
+          item instanceof Byte
+              ? new Object[] {item, n.intValue(), n.longValue(), n.shortValue()}
+              : new Object[] {item, n.intValue(), n.longValue()};
+    }
+    for (Object form : forms) {
+      try {
+        if (has.test(form)) {
+          return new Object[] {form};
+        }
+      } catch (ClassCastException e) {
+        continue; // A sorted container holds nothing that it cannot compare.
+      }
+    }
+    return new Object[0];
+  }
+
+  public static Object getItem(List<?> list, int index) {
+    return list.get(index);
+  }
+
+  public static void setItem(List<Object> list, int index, Object item) {
+    list.set(index, item);
+  }
+
+  public static void removeItem(List<?> list, int index) {
+    list.remove(index);
+  }
+
+  public static Iterator<?> iterate(Object container) {
+    return container instanceof Map<?, ?> map
+        ? map.keySet().iterator()
+        : ((Iterable<?>) container).iterator();
+  }
+
+  public static boolean hasNext(Object source) {
+    return source instanceof Iterator<?> i
+        ? i.hasNext()
+        : ((Enumeration<?>) source).hasMoreElements();
+  }
+
+  public static Object next(Object source) {
+    return source instanceof Iterator<?> i ? i.next() : ((Enumeration<?>) source).nextElement();
+  }
+
+  public static void close(AutoCloseable resource) throws Exception {
+    resource.close();
+  }
+
+  /** Returns the items as an array: one of numbers, if they are all Doubles or all integers. */
+  public static Object toArray(Object source) {
+    Object[] items;
+    if (source instanceof Collection<?> collection) {
+      items = collection.toArray();
+    } else if (source.getClass().isArray()) {
+      return source;
+    } else {
+      List<Object> list = new ArrayList<>();
+      Object cursor =
+          source instanceof Iterator || source instanceof Enumeration ? source : iterate(source);
+      while (hasNext(cursor)) {
+        list.add(next(cursor));
+      }
+      items = list.toArray();
+    }
+    if (Arrays.stream(items).allMatch(item -> item instanceof Double)) {
+      return Arrays.stream(items).mapToDouble(item -> (Double) item).toArray();
+    }
+    if (Arrays.stream(items).allMatch(item -> item instanceof Integer || item instanceof Long)) {
+      return Arrays.stream(items).mapToLong(item -> ((Number) item).longValue()).toArray();
+    }
+    return Arrays.copyOf(items, items.length, Object[].class);
+  }
+
+  /** Reports whether the JDK or the class path has a package of this name, or one below it. */
+  public static boolean hasPackage(String name) {
+    for (Module module : ModuleLayer.boot().modules()) {
+      if (module.getPackages().stream().anyMatch(p -> (p + ".").startsWith(name + "."))) {
+        return true;
+      }
+    }
+    ClassLoader loader = Thread.currentThread().getContextClassLoader();
+    return List.of("org.jpy", "org.gojpy").contains(name)
+        || loader != null && loader.getResource(name.replace('.', '/') + "/") != null;
+  }
+
+  public static Throwable link(
+      String type, String message, String[] frames, PyObject value, Throwable cause) {
+    return Errors.link(type, message, frames, value, cause);
+  }
+
+  public static Throwable fromPython(String kind, String message, Throwable link, Throwable cause) {
+    return Errors.fromPython(kind, message, link, cause);
+  }
+
+  public static boolean isUnchecked(Throwable thrown) {
+    return thrown instanceof RuntimeException;
+  }
+
+  /** Ties a Python reference to a buffer over its memory. Views of the buffer keep it alive. */
+  static ByteBuffer pin(ByteBuffer buffer, long pointer, int run, boolean writable) {
+    ByteBuffer result = writable ? buffer : buffer.asReadOnlyBuffer();
+    Handle.track(buffer, pointer, run);
+    return result;
+  }
+
+  /** Returns a buffer's position, its limit, and 1 if it is read-only. */
+  static int[] window(ByteBuffer buffer) {
+    return new int[] {buffer.position(), buffer.limit(), buffer.isReadOnly() ? 1 : 0};
+  }
+}

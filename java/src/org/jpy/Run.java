@@ -1,0 +1,96 @@
+package org.jpy;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** One life of the interpreter, from start to stop. Go begins and ends it. */
+final class Run {
+  /** Interned names are never freed, so a program that makes names up must not get more. */
+  private static final int MOST_NAMES = 4096;
+
+  private static volatile Run current;
+
+  /** Whether the constructors of handles clean up. */
+  static volatile boolean cleansOnInit;
+
+  /** Every how many handles the creation site is recorded, or 0. */
+  static volatile int siteSample;
+
+  final int number;
+
+  /** The module jpy._host. */
+  final long host;
+
+  private final long intern;
+  private final Map<String, Long> names = new ConcurrentHashMap<>();
+
+  private Run(int number, long host, long intern) {
+    this.number = number;
+    this.host = host;
+    this.intern = intern;
+  }
+
+  static void begin(int number, long host, long intern) {
+    Noticer.launch();
+    current = new Run(number, host, intern);
+  }
+
+  static void end() {
+    current = null;
+  }
+
+  static void configure(boolean onInit, int sample) {
+    cleansOnInit = onInit;
+    siteSample = sample;
+  }
+
+  static Run current() {
+    Run run = current;
+    if (run == null) {
+      throw Errors.notRunning();
+    }
+    return run;
+  }
+
+  /** Returns the current run's number, or 0, which no run has. */
+  static int currentNumber() {
+    Run run = current;
+    return run == null ? 0 : run.number;
+  }
+
+  /** Returns the interned Python string, or 0 if there is no room for it. */
+  long name(String name) {
+    Long known = names.get(name);
+    if (known != null) {
+      return known;
+    }
+    return names.size() < MOST_NAMES ? intern(name) : 0;
+  }
+
+  /** As {@link #name}, for the fixed set of names that this package uses. */
+  long ownName(String name) {
+    Long known = names.get(name);
+    return known != null ? known : intern(name);
+  }
+
+  private long intern(String name) {
+    try (Frame frame = Frame.open(this, 0, 2)) {
+      long made = frame.pointer(intern).add(name).toPointer();
+      names.put(name, made);
+      return made;
+    }
+  }
+
+  /** Returns the bytes in use in the Java heap. */
+  static long heapUsed() {
+    return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
+  }
+
+  static long heapLimit() {
+    return Runtime.getRuntime().maxMemory();
+  }
+
+  static void nameWorker() {
+    Thread.currentThread().setName("PyObject-cleanup");
+  }
+}

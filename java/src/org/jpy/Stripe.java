@@ -1,0 +1,98 @@
+package org.jpy;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A list of live handles. Threads pick a stripe by their id, so they seldom share a lock, and one
+ * that ends leaves nothing behind.
+ */
+final class Stripe {
+  /** As stripeCount in counters.go. */
+  static final int COUNT = 64;
+
+  /** The places of the counters. They lie in Go's memory, so reading them needs no Java call. */
+  static final int MADE = 0;
+
+  static final int CLOSED = 8;
+  static final int NOTICED = 16;
+
+  private static final int BYTES = 128;
+
+  /** The head of each list lies this far into its own array, and so on its own cache line. */
+  private static final int HEAD = 32;
+
+  private static final Stripe[] ALL = new Stripe[COUNT];
+
+  private final ByteBuffer counters;
+  private final Handle[] head = new Handle[2 * HEAD];
+
+  private Stripe(ByteBuffer counters) {
+    this.counters = counters;
+  }
+
+  /** Go calls this once, before any handle is made. */
+  static void countIn(ByteBuffer memory) {
+    for (int i = 0; i < COUNT; i++) {
+      ALL[i] = new Stripe(memory.slice(i * BYTES, BYTES).order(ByteOrder.nativeOrder()));
+    }
+  }
+
+  @SuppressWarnings("deprecation") // threadId needs JDK 19
+  static int index() {
+    return (int) Thread.currentThread().getId() & (COUNT - 1);
+  }
+
+  static Stripe ofThisThread() {
+    return ALL[index()];
+  }
+
+  void add(Handle handle) {
+    synchronized (head) {
+      count(MADE);
+      Handle first = head[HEAD];
+      if (first != null) {
+        handle.next = first;
+        first.previous = handle;
+      }
+      head[HEAD] = handle;
+    }
+  }
+
+  void remove(Handle handle, int counter) {
+    synchronized (head) {
+      if (handle.previous == null) {
+        head[HEAD] = handle.next;
+      } else {
+        handle.previous.next = handle.next;
+      }
+      if (handle.next != null) {
+        handle.next.previous = handle.previous;
+      }
+      handle.previous = null;
+      handle.next = null;
+      count(counter);
+    }
+  }
+
+  private void count(int counter) {
+    counters.putLong(counter, counters.getLong(counter) + 1);
+  }
+
+  /** Lists the handles whose owners the collector has found dead, or else all the others. */
+  static List<Handle> list(boolean dead) {
+    List<Handle> found = new ArrayList<>();
+    for (Stripe stripe : ALL) {
+      synchronized (stripe.head) {
+        for (Handle handle = stripe.head[HEAD]; handle != null; handle = handle.next) {
+          if (handle.refersTo(null) == dead) {
+            found.add(handle);
+          }
+        }
+      }
+    }
+    return found;
+  }
+}

@@ -1,0 +1,96 @@
+"""Exceptions on their way across the border."""
+
+from __future__ import annotations
+
+from _gojpy import JType
+from _gojpy_support import cause, summarise
+
+from . import _host
+from ._protocols import hold_gil, java
+
+TYPE_CHECKING = False  # Importing typing would slow every start.
+if TYPE_CHECKING:
+    from types import TracebackType
+    from typing import Any
+
+verbose = False
+
+_LONGEST_CHAIN = 32
+_DEEPEST_STACK = 100
+_SUSPENDABLE = 0x2A0  # The code flags of generators, coroutines and asynchronous generators.
+
+
+def from_java(*description: Any) -> BaseException:
+    """Make the exception for what Errors.describe says of a throwable and its causes."""
+    error: BaseException | None = None
+    for at in reversed(range(0, len(description), 4)):
+        thrown, text, stack, original = description[at : at + 4]
+        if isinstance(original, BaseException):
+            # A jpy program catches RuntimeError here, so most other types can only be the cause.
+            if at > 0 or isinstance(original, RuntimeError) or not isinstance(original, Exception):
+                error = original
+                continue
+            error = original
+        link = RuntimeError(text)
+        vars(link)["java_exception"] = thrown
+        if stack:
+            vars(link)["__notes__"] = ["Java stack:\n" + stack.rstrip()]
+        if error is not None:
+            link.__cause__ = error
+        error = link
+    return error or RuntimeError()
+
+
+def to_java(error: BaseException) -> Any:
+    """Make the throwable for an exception."""
+    thrown = _throwable(error)
+    if thrown is not None and java.isUnchecked(thrown):
+        return thrown
+    while error.__traceback__ and error.__traceback__.tb_frame.f_globals is vars(_host):
+        error.__traceback__ = error.__traceback__.tb_next
+    message = "Error in Python interpreter:\n" + _format(error)
+
+    chain = [error]
+    while thrown is None and len(chain) < _LONGEST_CHAIN:
+        earlier = cause(chain[-1])
+        if earlier is None or any(earlier is seen for seen in chain):
+            break
+        if (thrown := _throwable(earlier)) is None:
+            chain.append(earlier)
+    parts = [(*summarise(link), _unwind(link.__traceback__), link) for link in chain]
+    kind = "KeyError" if isinstance(error, KeyError) else "StopIteration" if isinstance(error, StopIteration) else ""
+    with hold_gil():
+        for part in reversed(parts[1:]):
+            thrown = java.link(*part, thrown)
+        return java.fromPython(kind, message, java.link(*parts[0], None), thrown)
+
+
+def _throwable(error: BaseException) -> JType | None:
+    thrown = vars(error).get("java_exception")
+    return thrown if isinstance(thrown, JType) else None
+
+
+def _format(error: BaseException) -> str:
+    import traceback
+
+    # Each crossing on the way up from a runaway recursion would format all of it again.
+    limit = -_DEEPEST_STACK if isinstance(error, RecursionError) else None
+    return "".join(traceback.format_exception(error, limit=limit))
+
+
+def _unwind(entry: TracebackType | None) -> list[str]:
+    """List a traceback's innermost frames, and drop its variables.
+
+    Java may keep the exception until its next collection, which must not keep them alive.
+    """
+    stack: list[str] = []
+    while entry is not None:
+        code = entry.tb_frame.f_code
+        stack += (str(entry.tb_lineno or 0), code.co_filename, code.co_name)
+        try:
+            if not code.co_flags & _SUSPENDABLE:
+                entry.tb_frame.clear()
+        except RuntimeError:
+            pass  # The frame still runs.
+        entry = entry.tb_next
+    return stack[::-1][: 3 * _DEEPEST_STACK]

@@ -1,0 +1,149 @@
+"""What org.jpy calls by name. Tracebacks leave this module's frames out."""
+
+from __future__ import annotations
+
+import sys
+from _operator import index
+from builtins import callable, delattr, getattr, hasattr, hash, repr, setattr, str, type
+
+import _gojpy
+
+TYPE_CHECKING = False  # Importing typing would slow every start.
+if TYPE_CHECKING:
+    from typing import Any
+
+__all__ = ["callable", "delattr", "getattr", "hasattr", "hash", "index", "repr", "setattr", "str", "type"]
+
+_TRACE_EXECUTION = 4
+_MODES = {256: "single", 257: "exec", 258: "eval"}
+_VARARGS = 4
+
+
+def _is(kind: Any) -> Any:
+    return lambda value: issubclass(type(value), kind)
+
+
+is_dict, is_list, is_tuple, is_bool = _is(dict), _is(list), _is(tuple), _is(bool)
+is_int, is_float, is_str, is_none = _is(int), _is(float), _is(str), _is(type(None))
+is_function, is_module = _is(type(_is)), _is(type(sys))
+is_convertible = _is((type(None), _gojpy.JType, int, float, str))
+dict_copy, dict_contains = dict.copy, dict.__contains__
+
+
+def is_true(value: object) -> bool:
+    return value is True
+
+
+def converts_whole(value: Any) -> bool:
+    return bool(is_convertible(value)) and (not is_int(value) or -(2**63) <= value < 2**63)
+
+
+def real(value: Any) -> float:
+    if not hasattr(type(value), "__float__") and not hasattr(type(value), "__index__"):
+        raise TypeError(f"must be real number, not {type(value).__name__}")
+    return float(value)
+
+
+def equal(left: object, right: object) -> bool:
+    return bool(left == right)
+
+
+def type_name(value: object) -> str:
+    return type(value).__name__
+
+
+def call(name: str, target: object, *args: object) -> object:
+    return getattr(target, name)(*args)
+
+
+def call_with_keywords(target: object, name: str, keywords: dict[str, object], *args: object) -> object:
+    return getattr(target, name)(*args, **keywords)
+
+
+def throw(error: BaseException) -> None:
+    raise error
+
+
+def takes(function: Any, count: int) -> bool:
+    """Return whether a callable takes that many arguments, as far as can be seen cheaply."""
+    count += hasattr(function, "__func__")
+    code = getattr(function, "__code__", None)
+    if code is None:
+        return True
+    least = code.co_argcount - len(function.__defaults__ or ())
+    return bool(least <= count and (count <= code.co_argcount or code.co_flags & _VARARGS))
+
+
+def lookup(mapping: Any, key: object) -> object:
+    """Return the item, or this module if there is none."""
+    try:
+        return mapping[key]
+    except KeyError:
+        return sys.modules[__name__]
+
+
+def to_dict(*flat: object) -> dict[object, object]:
+    return dict(zip(flat[::2], flat[1::2], strict=True))
+
+
+def flatten(mapping: dict[object, object]) -> list[object]:
+    return [part for pair in list(mapping.items()) for part in pair]
+
+
+def dict_keys(mapping: dict[object, object]) -> list[object]:
+    return list(dict.keys(mapping))
+
+
+def dict_values(mapping: dict[object, object]) -> list[object]:
+    return list(dict.values(mapping))
+
+
+def import_module(name: str) -> object:
+    __import__(name)
+    return sys.modules[name]
+
+
+def prepend_paths(*folders: str | None) -> None:
+    wanted = list(dict.fromkeys(folder for folder in folders if folder is not None))
+    sys.path[:] = wanted + [folder for folder in sys.path if folder not in wanted]
+
+
+def extend_path(folder: str, prepend: bool) -> list[str]:
+    sys.path.insert(0 if prepend else len(sys.path), folder)
+    return sys.path
+
+
+def main_globals() -> dict[str, Any]:
+    return vars(sys.modules["__main__"])
+
+
+def current_globals() -> object:
+    caller = sys._getframe().f_back
+    return caller and caller.f_globals
+
+
+def current_locals() -> object:
+    caller = sys._getframe().f_back
+    return caller and caller.f_locals
+
+
+def run_code(source: str | bytes, mode: int, outer: Any, inner: Any, file: str = "<string>") -> object:
+    if _gojpy.diagnostics(-1) & _TRACE_EXECUTION:
+        print(f"jpy: executing {source!r}", flush=True)
+    code = compile(source, file, _MODES[mode], dont_inherit=True)
+    return eval(code, main_globals() if outer is None else outer, inner)
+
+
+def run_file(file: str, mode: int, outer: Any, inner: Any) -> object:
+    with open(file, "rb") as stream:
+        source = stream.read()
+    return run_code(source, mode, outer, inner, file)
+
+
+def run_and_report(source: str) -> int:
+    try:
+        run_code(source, 257, None, None)
+    except BaseException as error:
+        sys.excepthook(type(error), error, error.__traceback__)
+        return -1
+    return 0

@@ -1,0 +1,110 @@
+"""What describes the methods and fields of a Java type."""
+
+from __future__ import annotations
+
+import _gojpy
+
+TYPE_CHECKING = False  # Importing typing would slow every start.
+if TYPE_CHECKING:
+    from typing import Any
+
+# The flags of org.jpy.Member, and the marks of member.go.
+STATIC, FINAL, FIELD = 1, 2, 8
+_MUTABLE, _OUTPUT, _RETURN = 1, 2, 4
+
+
+class _Member:
+    __slots__ = ("_flags", "_name", "_parameters", "_variant")
+
+    def __init__(self, variant: int, name: str, flags: int, parameters: tuple[type, ...]) -> None:
+        self._variant, self._name, self._flags, self._parameters = variant, name, flags, parameters
+
+    @property
+    def name(self) -> str:
+        """Its name in Java; a constructor's is __jinit__."""
+        return self._name
+
+    @property
+    def is_static(self) -> bool:
+        """Whether it belongs to the class."""
+        return bool(self._flags & STATIC)
+
+    def __str__(self) -> str:
+        return self._name
+
+
+class JMethod(_Member):
+    """One constructor, or one overload of a method."""
+
+    __slots__ = ()
+    __module__ = "jpy"
+
+    @property
+    def param_count(self) -> int:
+        """The number of its parameters."""
+        return len(self._parameters)
+
+    def get_param_type(self, index: int, /) -> type:
+        """Return a parameter's type."""
+        if not 0 <= index < len(self._parameters):
+            raise IndexError("invalid parameter index")
+        return self._parameters[index]
+
+    def is_param_mutable(self, index: int, /) -> bool:
+        """Return whether a buffer passed here is copied back after the call."""
+        return self._mark(index, _MUTABLE, None)
+
+    def set_param_mutable(self, index: int, value: bool, /) -> None:
+        """Say whether a buffer passed here is copied back after the call."""
+        self._mark(index, _MUTABLE, bool(value))
+
+    def is_param_output(self, index: int, /) -> bool:
+        """Return whether a buffer passed here is not copied in."""
+        return self._mark(index, _OUTPUT, None)
+
+    def set_param_output(self, index: int, value: bool, /) -> None:
+        """Say whether a buffer passed here is not copied in."""
+        self._mark(index, _OUTPUT, bool(value))
+
+    def is_param_return(self, index: int, /) -> bool:
+        """Return whether this argument itself is the result when Java returns it."""
+        return self._mark(index, _RETURN, None)
+
+    def set_param_return(self, index: int, value: bool, /) -> None:
+        """Say whether this argument itself is the result when Java returns it."""
+        self._mark(index, _RETURN, bool(value))
+
+    def _mark(self, index: int, mark: int, value: bool | None) -> bool:
+        self.get_param_type(index)
+        return _gojpy.mark_parameter(self._variant, int(index), mark, value)
+
+    def __repr__(self) -> str:
+        return f"jpy.JMethod(name='{self._name}', param_count={self.param_count}, is_static={self.is_static:d}, mid={self._variant:#x})"
+
+
+class JField(_Member):
+    """A field, which is read and written live."""
+
+    __slots__ = ()
+    __module__ = "jpy"
+
+    @property
+    def is_final(self) -> bool:
+        """Whether it cannot be written."""
+        return bool(self._flags & FINAL)
+
+    def __get__(self, instance: object, owner: type | None = None) -> Any:
+        if instance is None and not self._flags & STATIC:
+            return self
+        return _gojpy.get_field(self._variant, instance)
+
+    def __set__(self, instance: object, value: object) -> None:
+        if self._flags & FINAL:
+            raise AttributeError(f"the Java field '{self._name}' is final")
+        _gojpy.set_field(self._variant, instance, value)
+
+    def __delete__(self, instance: object) -> None:
+        raise AttributeError(f"the Java field '{self._name}' cannot be deleted")
+
+    def __repr__(self) -> str:
+        return f"jpy.JField(name='{self._name}', is_static={self.is_static:d}, is_final={self.is_final:d}, fid={self._variant:#x})"

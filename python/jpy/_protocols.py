@@ -1,0 +1,223 @@
+"""Python's operators on Java objects. org.jpy.Protocols does the Java half."""
+
+from __future__ import annotations
+
+from _operator import ge, gt, index, le, lt
+
+import _gojpy
+from _gojpy import JOverloadedMethod, JType
+
+TYPE_CHECKING = False  # Importing typing would slow every start.
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any
+
+
+class _Helper:
+    """Finds each method of org.jpy.Protocols when it is first used."""
+
+    def __getattr__(self, name: str) -> Any:
+        method = getattr(_gojpy.find_type("org.jpy.Protocols"), name)
+        setattr(self, name, method)
+        return method
+
+
+java = _Helper()
+
+
+class hold_gil:
+    """Keeps the GIL during this thread's calls into Java, which spares short calls the fight for it.
+
+    Java code that waits for another thread's use of Python deadlocks inside the block.
+    """
+
+    def __enter__(self) -> None:
+        _gojpy.hold_gil(1)
+
+    def __exit__(self, *_: object) -> None:
+        _gojpy.hold_gil(-1)
+
+
+def to_list(source: JType, /) -> list[Any]:
+    """Copy a Java array, iterable, iterator or a map's keys into a list, with one call into Java."""
+    if not isinstance(source, JType):
+        raise TypeError(f"to_list: need a Java object, not a '{type(source).__name__}'")
+    items = java.toArray(source)
+    if type(items).jclassname not in ("[B", "[C", "[S", "[I", "[J", "[F", "[D"):
+        return _gojpy.items(items)
+    with memoryview(items) as view:
+        return list(view.tolist())
+
+
+class _ClassObject:
+    def __get__(self, instance: object, owner: type) -> JType:
+        if owner is JType:
+            raise AttributeError("jclass")
+        return _gojpy.class_object(owner)
+
+
+def _ordering(holds: Callable[[int, int], bool]) -> Callable[[JType, object], Any]:
+    def compare(self: JType, other: object) -> Any:
+        order = java.compare(self, other) if isinstance(other, JType) else None
+        return NotImplemented if order is None else holds(order, 0)
+
+    return compare
+
+
+class _Object:
+    jclass = _ClassObject()
+    __lt__, __le__, __gt__, __ge__ = _ordering(lt), _ordering(le), _ordering(gt), _ordering(ge)
+
+    def __jinit__(self, *_args: object, **_keywords: object) -> None:
+        raise RuntimeError("no constructor found (missing JType attribute '__jinit__')")
+
+    def __str__(self) -> Any:
+        return java.text(self)
+
+    def __repr__(self: Any) -> str:
+        return f"{getattr(type(self), 'jclassname', 'jpy.JType')}(objectRef={id(self):#x})"
+
+    def __hash__(self) -> Any:
+        return java.hash(self)
+
+    def __eq__(self, other: object) -> Any:
+        return java.equal(self, other) if isinstance(other, JType) else NotImplemented
+
+    def __ne__(self, other: object) -> Any:
+        return not java.equal(self, other) if isinstance(other, JType) else NotImplemented
+
+    def __dir__(self) -> list[str]:
+        dir(type(self))  # Resolves it.
+        return list(object.__dir__(self))
+
+
+class _Overloads:
+    def __str__(self: Any) -> Any:
+        return self.name
+
+    def __repr__(self: Any) -> str:
+        return f"jpy.JOverloadedMethod(class='{self.decl_class.jclassname}', name='{self.name}', methodCount={len(self.methods)})"
+
+
+class _Array:
+    def __len__(self: Any) -> int:
+        return _gojpy.length(self)
+
+    def __getitem__(self: Any, at: int) -> Any:
+        return _gojpy.item(self, index(at))
+
+    def __setitem__(self: Any, at: int, value: object) -> None:
+        _gojpy.item(self, index(at), value)
+
+    def __delitem__(self, at: int) -> None:
+        raise RuntimeError("cannot delete items of Java arrays")
+
+    def __iter__(self: Any) -> Iterator[Any]:
+        return (_gojpy.item(self, at) for at in range(_gojpy.length(self)))
+
+
+class _Iterable:
+    def __iter__(self) -> Iterator[Any]:
+        cursor = java.iterate(self)
+        while java.hasNext(cursor):
+            yield java.next(cursor)
+
+
+class _Collection:
+    def __bool__(self) -> bool:
+        return True  # As in jpy, where a wrapper has no length.
+
+    def __len__(self) -> Any:
+        return java.size(self)
+
+    def __contains__(self, item: object) -> Any:
+        return _is_convertible(item) and java.contains(self, item)
+
+
+def _is_convertible(item: object) -> bool:
+    if isinstance(item, int):
+        return -(2**63) <= item < 2**63
+    return item is None or isinstance(item, (JType, float, str)) or (isinstance(item, type) and issubclass(item, JType))
+
+
+def _position(items: object, at: int) -> int:
+    at, size = index(at), java.size(items)
+    if not -size <= at < size:
+        raise IndexError("Java list index out of range")
+    return at + size if at < 0 else at
+
+
+class _List:
+    def __getitem__(self, at: int | slice) -> Any:
+        if isinstance(at, slice):
+            return [java.getItem(self, i) for i in range(*at.indices(java.size(self)))]
+        return java.getItem(self, _position(self, at))
+
+    def __setitem__(self, at: int, value: object) -> None:
+        java.setItem(self, _position(self, at), value)
+
+    def __delitem__(self, at: int) -> None:
+        java.removeItem(self, _position(self, at))
+
+
+class _Map(_Collection, _Iterable):
+    def __getitem__(self, key: object) -> Any:
+        found = _gojpy.items(java.lookUp(self, key)) if _is_convertible(key) else []
+        if not found:
+            raise KeyError(key)
+        return found[0]
+
+    def __setitem__(self, key: object, value: object) -> None:
+        java.put(self, key, value)
+
+    def __delitem__(self, key: object) -> None:
+        if not (_is_convertible(key) and java.remove(self, key)):
+            raise KeyError(key)
+
+
+class _Iterator:
+    def __iter__(self) -> Any:
+        return self
+
+    def __next__(self) -> Any:
+        if not java.hasNext(self):
+            raise StopIteration
+        return java.next(self)
+
+
+class _Closeable:
+    def __enter__(self) -> Any:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        java.close(self)
+
+
+class _Throwable:
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return str, (str(self),)  # So that an exception which carries it can go to another process.
+
+
+def _methods(template: type) -> dict[str, object]:
+    return {
+        name: value
+        for base in reversed(template.__mro__[:-1])
+        for name, value in vars(base).items()
+        if callable(value) or isinstance(value, _ClassObject)
+    }
+
+
+def for_traits(traits: int) -> dict[str, object]:
+    """Return the methods for the bits of Types.describe."""
+    methods: dict[str, object] = {}
+    for bit, template in enumerate((_Array, _Iterable, _Collection, _List, _Map, _Iterator, _Closeable, _Throwable)):
+        if traits >> bit & 1:
+            methods |= _methods(template)
+    return methods
+
+
+def install() -> None:
+    """Give the built-in types their methods."""
+    for target, template in ((JType, _Object), (JOverloadedMethod, _Overloads)):
+        for name, value in _methods(template).items():
+            setattr(target, name, value)
