@@ -112,13 +112,9 @@ func FreeThreadedPython(t testing.TB) string {
 // Without a conda tool it skips the test, or in CI fails it.
 func CondaPython(t testing.TB, version string) string {
 	t.Helper()
-	spec := "python=" + version
-	if number, ok := strings.CutSuffix(version, "t"); ok {
-		spec = "python-freethreading=" + number
-	}
-	dir, err := toolchain.CondaEnv("python"+version, spec)
+	path, err := toolchain.CondaPython(version)
 	SkipWithoutConda(t, err)
-	return filepath.Join(dir, "bin", "python")
+	return path
 }
 
 // SkipWithoutConda takes the error of fetching a tool. The lack of a conda tool skips the test, except in CI.
