@@ -1,8 +1,10 @@
 """Copying and sharing 64 MiB, and the copies without a bridge that they are compared with."""
 
+import mmap
 import random
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 
 from bridges import Bridge
@@ -45,9 +47,18 @@ def to_python(bridge: Bridge) -> float:
     return _to_python(lambda: memoryview(java.source()), java.sourceChecksum())
 
 
-def malloc(_: Bridge) -> float:
-    source = bytearray(_source())
-    return _to_python(lambda: memoryview(bytes(source)), zlib.crc32(source))
+def mapped(_: Bridge) -> float:
+    source = _source()
+
+    def copy() -> memoryview:
+        # Huge pages are the fastest new memory that a bridge could get.
+        memory = mmap.mmap(-1, SIZE, flags=mmap.MAP_PRIVATE)
+        with suppress(OSError):  # a kernel without them
+            memory.madvise(mmap.MADV_HUGEPAGE)
+        memory[:] = source
+        return memoryview(memory)
+
+    return _to_python(copy, zlib.crc32(source))
 
 
 def into_java(bridge: Bridge) -> float:

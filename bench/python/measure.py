@@ -19,7 +19,7 @@ MEASURES: dict[str, Callable[[Bridge], float]] = {
     "to-java": arrays.to_java,
     "clone": arrays.clone,
     "to-python": arrays.to_python,
-    "malloc": arrays.malloc,
+    "mapped": arrays.mapped,
     "into-java": arrays.into_java,
     "into-python": arrays.into_python,
     "memcpy": arrays.memcpy,

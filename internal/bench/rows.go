@@ -133,7 +133,7 @@ func arrayRows() []row {
 	}
 	return []row{
 		copying("to-java", "Copy 64 MiB to a new Java array", "clone", "`clone()`"),
-		copying("to-python", "… to a new Python buffer", "malloc", "`malloc`, `memcpy`", jep),
+		copying("to-python", "… to a new Python buffer", "mapped", "`mmap`, `memcpy`", jep),
 		copying("into-java", "… into an existing Java array", "memcpy", "`memcpy`", jep, pemja),
 		copying("into-python", "… into an existing Python buffer", "memcpy", "`memcpy`", jpy, jep, pemja),
 		sharing("share-to-java", "Share 64 MiB of Python's with Java", jep, pemja),
