@@ -7,3 +7,9 @@ var jniMisuse = regexp.MustCompile(`(?:WARNING|FATAL ERROR) in native method.*|W
 
 // JNIMisuse returns the first warning about native code that -Xcheck:jni printed, or "".
 func (r Result) JNIMisuse() string { return jniMisuse.FindString(r.Output()) }
+
+// handlerNotice matches the lines in which -Xcheck:jni says, at length, that a signal handler was modified.
+var handlerNotice = regexp.MustCompile(`(?m)^(?:Warning: SIG\w+ handler modified!|Signal Handlers:| +SIG\w+: .*|  \*\*\* .*|  chained to: .*|Consider using jsig library\.)\n`)
+
+// WithoutHandlerNotices returns a JVM's output without that expected notice.
+func WithoutHandlerNotices(output string) string { return handlerNotice.ReplaceAllString(output, "") }
