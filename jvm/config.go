@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/gojpy/gojpy/internal/jdk"
 )
 
 // Config says how to create the JVM. The zero Config works.
@@ -47,36 +50,8 @@ func (c Config) options(version int) ([]string, error) {
 		}
 		options = append(options, option)
 	}
-	if path := append(expand(c.ClassPath), expand(fromOptions)...); len(path) > 0 {
+	if path := jdk.ExpandClassPath(slices.Concat(c.ClassPath, fromOptions)); len(path) > 0 {
 		options = append(options, "-Djava.class.path="+strings.Join(path, string(filepath.ListSeparator)))
 	}
 	return options, nil
-}
-
-// expand replaces wildcards by the jars they stand for. As in java, one that matches nothing stays.
-func expand(classPath []string) []string {
-	var expanded []string
-	for _, entry := range classPath {
-		if jars := wildcardJars(entry); len(jars) > 0 {
-			expanded = append(expanded, jars...)
-		} else {
-			expanded = append(expanded, entry)
-		}
-	}
-	return expanded
-}
-
-func wildcardJars(entry string) []string {
-	dir, name := filepath.Split(entry)
-	if name != "*" {
-		return nil
-	}
-	files, _ := os.ReadDir(dir + ".") // a class path may name folders that are not there
-	var jars []string
-	for _, file := range files {
-		if extension := filepath.Ext(file.Name()); extension == ".jar" || extension == ".JAR" {
-			jars = append(jars, dir+file.Name())
-		}
-	}
-	return jars
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func newDoctorCommand() *cobra.Command {
-	return passThrough(runDoctor, &cobra.Command{
+	return withHelp(passThrough(runDoctor, &cobra.Command{
 		Use:   "doctor [java options]",
 		Short: "Say what was found, what is wrong and how to mend it",
 		Long: `Check the JDK, the jar, Python, the settings and the class path, then start both
@@ -17,13 +17,10 @@ runtimes in a child process and call across in both directions.
 
 Give it the options that your program gets. The status is 1 if anything is wrong.`,
 		Example: "  gojpy doctor -DPyObject.cleanup=init -cp 'lib/*'",
-	})
+	}))
 }
 
 func runDoctor(args []string) (int, error) {
-	if isHelp(args) {
-		return 0, newDoctorCommand().Help()
-	}
 	config, err := parseJavaOptions("doctor", args)
 	if err != nil {
 		return 1, err

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gojpy/gojpy/bridge"
+	"github.com/gojpy/gojpy/internal/jdk"
 	"github.com/gojpy/gojpy/internal/launcher"
 	"github.com/gojpy/gojpy/jvm"
 )
@@ -36,5 +37,6 @@ func parseJavaOptions(command string, words []string) (jvm.Config, error) {
 	if err == nil && len(rest) > 0 {
 		err = fmt.Errorf("%s: %q is not an option for the JVM (see gojpy help %s)", command, rest[0], command)
 	}
+	config.ClassPath = jdk.ExpandClassPath(config.ClassPath)
 	return config, err
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func newJUnitCommand() *cobra.Command {
-	return passThrough(runJUnit, &cobra.Command{
+	return withHelp(passThrough(runJUnit, &cobra.Command{
 		Use:   "junit [java options] [CLASS]... [JUnit console options]",
 		Short: "Run JUnit 4, 5 and 6 suites that call Python",
 		Long: `Run JUnit suites through the JUnit Platform's console launcher, which must be on
@@ -19,13 +19,10 @@ With no class and no selector, the folders on the class path are scanned.
 With only JUnit 4's jar on the class path, named classes are run by JUnit 4 itself.`,
 		Example: `  gojpy junit -cp classes:junit-platform-console-standalone.jar --reports-dir reports
   gojpy junit -DPyObject.cleanup=init -cp 'classes:lib/*' com.example.ModelTest`,
-	})
+	}))
 }
 
 func runJUnit(args []string) (int, error) {
-	if isHelp(args) {
-		return 0, newJUnitCommand().Help()
-	}
 	java, rest := junit.Split(args)
 	config, err := parseJavaOptions("junit", java)
 	if err != nil {

@@ -77,7 +77,17 @@ func passThrough(run func(args []string) (int, error), cmd *cobra.Command) *cobr
 	return cmd
 }
 
-func isHelp(args []string) bool { return len(args) == 1 && (args[0] == "-h" || args[0] == "--help") }
+// withHelp makes a passThrough command answer a lone --help itself.
+func withHelp(cmd *cobra.Command) *cobra.Command {
+	run := cmd.Run
+	cmd.Run = func(cmd *cobra.Command, args []string) {
+		if len(args) == 1 && (args[0] == "-h" || args[0] == "--help") {
+			exit(0, cmd.Help())
+		}
+		run(cmd, args)
+	}
+	return cmd
+}
 
 func newClasspathCommand() *cobra.Command {
 	return &cobra.Command{

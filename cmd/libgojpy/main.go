@@ -2,16 +2,10 @@
 // `go tool mage dist` builds it with -buildmode=c-shared and puts it in the jar and the wheel.
 package main
 
-/*
-#cgo LDFLAGS: -ldl
-#include <stdint.h>
-
-const char *library_path(void);
-*/
+// #include <stdint.h>
 import "C"
 
 import (
-	"path/filepath"
 	"unsafe"
 
 	"github.com/gojpy/gojpy/internal/assets"
@@ -38,10 +32,11 @@ func JNI_OnLoad(javaVM, _ unsafe.Pointer) C.int32_t {
 	return jniError
 }
 
-// PyInit__gojpy is called by Python's import, with the GIL.
+// gojpy_adopt_python is called by the wheel's loader, with the GIL and the folder that holds the jar.
+// It returns the module that it has filled, or zero with an exception pending.
 //
-//export PyInit__gojpy
-func PyInit__gojpy() C.uintptr_t {
-	assets.ShippedIn(filepath.Dir(C.GoString(C.library_path())))
+//export gojpy_adopt_python
+func gojpy_adopt_python(folder *C.char) C.uintptr_t {
+	assets.ShippedIn(C.GoString(folder))
 	return C.uintptr_t(core.AdoptPython())
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -110,7 +111,8 @@ func AdoptJava(javaVM uintptr) error {
 // sys.modules["_gojpy"], which it returns. The caller holds the GIL. Zero means an exception.
 func AdoptPython() uintptr {
 	pythonIsMain, adopting = true, true
-	s, refused := settingsBeforeJava(jvm.Config{})
+	host.config.ClassPath = filepath.SplitList(os.Getenv("CLASSPATH"))
+	s, refused := settingsBeforeJava(host.config)
 	if refused != nil {
 		_ = cpy.Load("") // it cannot fail in a Python that got this far
 	} else if refused = interp.Adopt(s); refused == nil {
@@ -121,7 +123,7 @@ func AdoptPython() uintptr {
 }
 
 func settingsBeforeJava(config jvm.Config) (settings.Settings, error) {
-	options := slices.Concat(strings.Fields(os.Getenv("JAVA_TOOL_OPTIONS")), config.Options)
+	options := settings.WithEnvironment(config.Options)
 	s, err := settings.Read(settings.FromOptions(options))
 	s.Collect = s.Collect && !disablesExplicitGC(options)
 	return s, err

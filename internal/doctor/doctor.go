@@ -113,9 +113,7 @@ func (f *findings) checkPython(choice string) {
 }
 
 func (f *findings) checkSettings(options []string) settings.Settings {
-	// The JVM reads them in this order, and the last value wins.
-	s, err := settings.Read(settings.FromOptions(slices.Concat(
-		words(os.Getenv("JAVA_TOOL_OPTIONS")), options, words(os.Getenv("_JAVA_OPTIONS")))))
+	s, err := settings.Read(settings.FromOptions(settings.WithEnvironment(options)))
 	f.add("settings", err, "%s=%s %s=%s %s=%s %s=%s", settings.CleanupKey, s.Strategy,
 		settings.GILKey, pick(s.HoldGIL, "hold", "drop"),
 		settings.CollectKey, pick(s.Collect, "auto", "never"),
@@ -131,26 +129,6 @@ func pick(first bool, a, b string) string {
 		return a
 	}
 	return b
-}
-
-// words splits a variable of options as the JVM does: at spaces, except inside quotes.
-func words(text string) []string {
-	var all []string
-	var word []byte
-	var quote byte
-	for _, c := range []byte(text + " ") {
-		switch {
-		case quote != 0 && c == quote:
-			quote = 0
-		case quote == 0 && (c == '"' || c == '\''):
-			quote = c
-		case quote != 0 || !strings.ContainsRune(" \t\r\n\f", rune(c)):
-			word = append(word, c)
-		case word != nil:
-			all, word = append(all, string(word)), nil
-		}
-	}
-	return all
 }
 
 func (f *findings) checkClassPath(entries []string, jar string) {
@@ -183,8 +161,8 @@ try:
     java = jpy.get_type("java.lang.System").getProperty("java.version")
 except Exception as error:
     sys.exit(str(error))
-python = jpy.get_type("org.jpy.PyModule").importModule("platform").call("python_version")
-python = python if isinstance(python, str) else python.getStringValue()
+import platform
+python = jpy.get_type("java.util.Optional").empty().orElseGet(platform.python_version)
 print(f"{sys.argv[1]}Python {python} and Java {java} started and called each other")
 `
 

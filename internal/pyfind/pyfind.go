@@ -36,6 +36,9 @@ const (
 	remedy     = "set GOJPY_PYTHON or -Dgojpy.python to a Python executable or environment folder"
 )
 
+// probeVariable marks the child that is asked, in case that child leads back to gojpy and would ask again.
+const probeVariable = "GOJPY_PYTHON_PROBE"
+
 // probe runs on any Python, old ones too, so that they get a proper refusal.
 const probe = `
 import sys
@@ -60,6 +63,9 @@ type answer struct {
 // Find describes the Python at choice, which is an executable or an environment folder.
 // An empty choice means GOJPY_PYTHON, VIRTUAL_ENV, CONDA_PREFIX, then python3 on PATH.
 func Find(choice string) (Python, error) {
+	if os.Getenv(probeVariable) != "" {
+		return Python{}, errors.New("py: this is gojpy, which needs a real Python to host")
+	}
 	origin := "the chosen Python"
 	for _, variable := range []string{"GOJPY_PYTHON", "VIRTUAL_ENV", "CONDA_PREFIX"} {
 		if choice == "" {
@@ -92,8 +98,17 @@ func locate(choice string) (string, error) {
 			tried = append(tried, filepath.Join(folder, name))
 		}
 	}
-	for _, candidate := range tried {
-		if path, err := exec.LookPath(candidate); err == nil {
+	candidates := tried
+	if !strings.Contains(tried[0], "/") {
+		candidates = nil
+		for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+			if filepath.IsAbs(dir) {
+				candidates = append(candidates, filepath.Join(dir, choice))
+			}
+		}
+	}
+	for _, candidate := range candidates {
+		if path, err := exec.LookPath(candidate); err == nil && !isLinkToSelf(path) {
 			return filepath.Abs(path)
 		}
 	}
@@ -101,6 +116,13 @@ func locate(choice string) (string, error) {
 		return "", errors.New("no such executable on PATH")
 	}
 	return "", fmt.Errorf("no Python executable found; tried %s", strings.Join(tried, ", "))
+}
+
+// isLinkToSelf tells whether path leads to this program, which may be linked as python3.
+func isLinkToSelf(path string) bool {
+	self, errSelf := os.Stat("/proc/self/exe")
+	other, errOther := os.Stat(path)
+	return errSelf == nil && errOther == nil && os.SameFile(self, other)
 }
 
 func describe(executable string) (Python, error) {
@@ -142,6 +164,7 @@ func ask(executable string) (answer, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), probeLimit)
 	defer cancel()
 	command := exec.CommandContext(ctx, executable, "-c", probe)
+	command.Env = append(os.Environ(), probeVariable+"=1")
 	var complaints bytes.Buffer
 	command.Stderr = &complaints
 	command.WaitDelay = time.Second

@@ -57,6 +57,11 @@ func TestBadEnvironmentsAreRefusedByEveryCommand(t *testing.T) {
 			[]string{"GOJPY_PYTHON=" + disguisedPython(t, `sys.base_prefix = facts["LIBDIR"] = facts["LIBPL"] = "`+empty+`"`)},
 			[]string{"libpython3.", empty, "--enable-shared"},
 		},
+		"Python leads back to gojpy": {
+			[]string{"GOJPY_PYTHON=" + testenv.WriteFile(t, filepath.Join(t.TempDir(), "python"), "#!/bin/sh\nexec \"$REAL\" python \"$@\"\n"),
+				"REAL=" + testenv.Binary(t)},
+			[]string{"needs a real Python", "set GOJPY_PYTHON"},
+		},
 		"old Python": {
 			[]string{"GOJPY_PYTHON=" + disguisedPython(t, "sys.version_info = (3, 9, 18)")},
 			[]string{"3.9.18 is not supported", "3.10 to 3.14"},
