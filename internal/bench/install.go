@@ -101,7 +101,7 @@ func (s *stage) install(key hostKey) (h host, err error) {
 	h.env = []string{
 		// An embedded Python finds its environment through the first python3 on PATH.
 		"PATH=" + pathList(filepath.Dir(python), os.Getenv("PATH")), "GOJPY_PYTHON=" + python,
-		"JAVA_HOME=" + s.kit.Home, "PYTHONPATH=" + scripts, "PYTHONHOME", "PYTHONMALLOC",
+		"JAVA_HOME=" + s.kit.Home, "PYTHONPATH=" + scripts, "PYTHONHOME", "PYTHONMALLOC", "PYTHONDONTWRITEBYTECODE",
 	}
 	java := filepath.Join(s.kit.Home, "bin", "java")
 	var jar string
