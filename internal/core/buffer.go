@@ -152,7 +152,7 @@ func (s scope) byteBuffer(args []cpy.Ptr) cpy.Ptr {
 	if direct == 0 {
 		return s.raise()
 	}
-	pinned, ok := s.call(&java.pin, jni.Value(direct), jni.Value(args[0].Retain()), jni.Value(s.number), jni.Bool(args[1] == cpy.True))
+	pinned, ok := s.call(&java.pin, jni.Value(direct), jni.Value(args[0].Retain().Share()), jni.Value(s.number), jni.Bool(args[1] == cpy.True))
 	if !ok {
 		args[0].Release()
 		return 0

@@ -4,6 +4,7 @@ package core
 import "C"
 
 import (
+	"fmt"
 	"slices"
 	"sync"
 	"unsafe"
@@ -122,7 +123,7 @@ func (s scope) invoke(m match, args []argument) cpy.Ptr {
 	}
 	for i := range pass.values {
 		if !s.pass(&pass, m, i, args[m.first+i:]) {
-			return 0
+			return annotate(fmt.Sprintf("in argument %d of %s", i+1, m.variant))
 		}
 	}
 	target := m.owner.ref
@@ -191,7 +192,7 @@ func (s scope) pass(to *passage, m match, i int, args []argument) (ok bool) {
 		ref, ok = s.arrayOf(items, parameter.item)
 	case parameter.id == handleID:
 		to.handles = append(to.handles, i)
-		ref, ok = jni.Ref(args[0].p.Retain()), true
+		ref, ok = jni.Ref(args[0].p.Retain().Share()), true
 	case args[0].ref != 0:
 		ref, ok = args[0].ref, true
 	case parameter.item != nil && parameter.item.primitive() && args[0].p.HasBuffer():
@@ -207,11 +208,8 @@ func (s scope) pass(to *passage, m match, i int, args []argument) (ok bool) {
 func (s scope) passBuffer(to *passage, p cpy.Ptr, item *class, marks int32) (jni.Ref, bool) {
 	mutable := marks&mutableParameter != 0
 	buffer, ok := p.Buffer(mutable)
-	if !ok && mutable {
+	if !ok {
 		return 0, false
-	} else if !ok {
-		cpy.ClearError()
-		return s.toArray(p, item)
 	}
 	array, ok := s.copyBuffer(buffer, item, marks&outputParameter == 0)
 	if ok && mutable {

@@ -14,7 +14,7 @@ static inline bool deliver(core_frame *f, pyobj result) {
     }
     f->result = v;
     if (f->want == CORE_WANT_POINTER) {
-      f->pointer = result;
+      f->pointer = cpy_share(result);
       return true;
     }
     if (v.kind != f->plain || v.kind == CPY_OBJECT) return false;

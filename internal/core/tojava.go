@@ -178,7 +178,7 @@ func (s scope) exhausted() bool {
 }
 
 func (s scope) newHandle(p cpy.Ptr) (jni.Ref, bool) {
-	handle, ok := s.call(&java.newHandle, jni.Value(p.Retain()), jni.Value(s.number))
+	handle, ok := s.call(&java.newHandle, jni.Value(p.Retain().Share()), jni.Value(s.number))
 	if !ok {
 		p.Release()
 	}
