@@ -28,8 +28,8 @@ func newCompareCommand() *cobra.Command {
 and print a table and a verdict.
 
 After --, put what you would put after gojpy, or any command that starts gojpy,
-such as a Gradle or Maven test run. Otherwise these workloads run, where NAME=SIZE
-replaces the number in the description:
+such as a Gradle or Maven test run. Otherwise built-in workloads run, where
+--workloads NAME=SIZE replaces the first number in the description:
 
 ` + workloadList() + `
 The status is 2 if a limit or the baseline is broken, and 1 if no host started or
@@ -68,7 +68,7 @@ func workloadList() string {
 
 func addMeasuringFlags(flags *pflag.FlagSet, o *compare.Options) {
 	flags.BoolVar(&o.Quick, "quick", false, "run each cell once, and only a few short built-in workloads")
-	flags.StringSliceVar(&o.Workloads, "workloads", nil, "built-in workloads, as a `list` of NAME or NAME=SIZE (default all)")
+	flags.StringSliceVar(&o.Workloads, "workloads", nil, "a `list` of NAME, NAME=SIZE or all (default "+strings.Join(compare.Usual, ",")+")")
 	flags.StringSliceVar(&o.Strategies, "strategies", nil, "a `list` of init, thread, manual, deferred, adaptive, init+thread (default the first five)")
 	flags.StringSliceVar(&o.GIL, "gil", nil, "a `list` of GIL policies (default drop,hold)")
 	flags.StringSliceVar(&o.Pythons, "python", nil, "a `list` of Python executables or environment folders")

@@ -108,6 +108,7 @@ func (s step) run(ctx context.Context, logs *logs, bar *progress) error {
 // useReport prefers what a built-in workload measured of itself to the bridge's own counters.
 func useReport(run *results.Run, output string) {
 	if run.Stopped || run.Outcome.Severity() > results.Leak.Severity() {
+		run.Latency = nil // of calls, which would be taken for that of operations
 		return
 	}
 	report, found := workloads.FindReport(output)

@@ -45,24 +45,35 @@ type Options struct {
 const (
 	BuiltInRepeat = 3
 	OwnRepeat     = 5
-	Duration      = 400 * time.Millisecond
+	Duration      = time.Second
 	Timeout       = 5 * time.Minute
 	Stall         = 10 * time.Second
 
 	quickDuration = 200 * time.Millisecond
 )
 
-// quickWorkloads is the fixed subset that --quick runs.
-var quickWorkloads = []string{"churn", "large=600", "handoff"}
+var (
+	// Usual names the workloads that run by default. Each brings out another weakness.
+	Usual = []string{"churn", "callbacks", "idle", "handoff", "large", "cycles"}
+	// quick is the fixed subset that --quick runs.
+	quick = []string{"churn", "handoff", "large=500"}
+)
 
 func (o Options) workloads() ([]workloads.Workload, error) {
-	switch {
-	case o.Workloads != nil:
-		return parseList("--workloads", o.Workloads, workloads.Parse, func(w workloads.Workload) string { return w.Name })
-	case o.Quick:
-		return Options{Workloads: quickWorkloads}.workloads()
+	var names []string
+	for _, word := range o.Workloads {
+		if strings.EqualFold(strings.TrimSpace(word), "all") {
+			names = append(names, workloads.Names()...)
+		} else {
+			names = append(names, word)
+		}
 	}
-	return workloads.All(), nil
+	if o.Workloads == nil {
+		if names = Usual; o.Quick {
+			names = quick
+		}
+	}
+	return parseList("--workloads", names, workloads.Parse, func(w workloads.Workload) string { return w.Name })
 }
 
 func (o Options) strategies() ([]settings.Strategy, error) {

@@ -192,3 +192,19 @@ func TestMethodStatesWhatMeasuringCosts(t *testing.T) {
 	c.Unrecorded = []float64{99e6, 100e6, 101e6}
 	assert.Contains(t, analyse(c).Method(), "What measuring costs: under adaptive/drop, app took 110 ms with recording and 100 ms without (+10% in time).")
 }
+
+func TestAVerdictOnSeveralWorkloadsNamesThemAndItsPrice(t *testing.T) {
+	on := func(workload string, c results.Cell) results.Cell {
+		c.Workload = workload
+		return c
+	}
+	a := Analyse(&results.Results{Workloads: []results.Workload{{Name: "busy"}, {Name: "idle"}}, Cells: []results.Cell{
+		on("busy", cell("init/drop", 79, 80, 81)), on("busy", cell("adaptive/drop", 99, 100, 101)),
+		on("idle", with(cell("init/drop", 1), ending(results.Leak))), on("idle", cell("adaptive/drop", 1)),
+	}})
+	assert.Equal(t, []string{
+		"Use adaptive with the GIL dropped: it alone ran without a fault.",
+		"Among the workloads, idle leaked under init.",
+		"It is not always the fastest: at worst, on busy, it reached 80% of the best speed.",
+	}, a.Verdict.Sentences)
+}

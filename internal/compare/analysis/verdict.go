@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gojpy/gojpy/internal/compare/results"
+	"github.com/gojpy/gojpy/internal/compare/units"
 	"github.com/gojpy/gojpy/internal/settings"
 )
 
@@ -174,13 +175,28 @@ func (a *Analysis) speed(choice results.Setting, best []results.Setting) string 
 	rows := a.rows(choice)
 	switch {
 	case len(best) == 1:
-		return ""
+		return a.price(rows)
 	case slices.ContainsFunc(rows, func(r *Row) bool { return r.Speed().Confidence == 0 }):
 		return fmt.Sprintf("Speed was not judged, since that takes --repeat %d or more.", FewestRuns)
 	case !a.wins(choice, best):
 		return "No setting wins on speed, because the intervals of the fastest overlap or the workloads disagree."
 	}
 	return fmt.Sprintf("Its lead in speed lies outside the %.0f%% confidence intervals.", 100*rows[0].Speed().Confidence)
+}
+
+// price says where a choice that won on its faults was clearly slower than a strategy that ended well.
+func (a *Analysis) price(rows []*Row) string {
+	var sentence string
+	lowest := 1.0
+	for i, row := range rows {
+		g := a.Groups[i]
+		beaten := row.Sound() && slices.ContainsFunc(g.rivals(*row), func(rival Row) bool { return rival.Beats(*row) })
+		if share := g.Share(*row); beaten && share < lowest {
+			lowest = share
+			sentence = fmt.Sprintf("It is not always the fastest: at worst, on %s, it reached %.0f%% of the best speed.", a.Title(g), 100*share)
+		}
+	}
+	return sentence
 }
 
 // trouble says in one sentence what went wrong, and under which settings.
@@ -199,23 +215,40 @@ func (a *Analysis) trouble() string {
 	}
 	var clauses []string
 	for _, kind := range kinds {
-		var hit, among []Row
+		var faults []string
+		hit := map[string][]string{}
 		for _, group := range a.Groups {
 			if rows := group.where(kind.has); len(rows) > 0 {
-				hit, among = append(hit, rows...), append(among, group.Rows...)
+				fault := kind.what + " under " + which(rows, group.Rows)
+				if hit[fault] == nil {
+					faults = append(faults, fault)
+				}
+				hit[fault] = append(hit[fault], a.Title(group))
 			}
 		}
-		if len(hit) > 0 {
-			clauses = append(clauses, kind.what+" under "+which(hit, among))
+		for _, fault := range faults {
+			if len(a.Groups) > 1 {
+				fault = few(hit[fault]) + " " + fault
+			}
+			clauses = append(clauses, fault)
 		}
 	}
-	if len(clauses) == 0 {
+	switch {
+	case len(clauses) == 0:
 		return ""
-	}
-	if len(a.Workloads) > 1 {
-		return "Some workloads " + strings.Join(clauses, "; some ") + "."
+	case len(a.Groups) > 1:
+		return "Among the workloads, " + strings.Join(clauses, "; ") + "."
 	}
 	return "The workload " + strings.Join(clauses, "; it ") + "."
+}
+
+// few lists names, and only counts those that would make a sentence too long.
+func few(names []string) string {
+	const most = 4
+	if len(names) > most {
+		names = append(names[:most-1:most-1], fmt.Sprint(len(names)-most+1, " more"))
+	}
+	return units.List(names)
 }
 
 func (g Group) where(has func(Row) bool) []Row {

@@ -51,9 +51,9 @@ const (
 	labelColour, gridColour rgb = 0x59636e, 0xe6e9ed
 )
 
-// These colours stay apart for colour-blind readers (Okabe and Ito's palette).
+// These colours stay apart for colour-blind readers (Okabe and Ito's palette, and grey).
 var strategyColours = map[settings.Strategy]rgb{
-	settings.Init: 0xe69f00, settings.Thread: 0x009e73, settings.Manual: 0xd55e00,
+	settings.Init: 0xe69f00, settings.Thread: 0x009e73, settings.Manual: 0x6b6b6b,
 	settings.Deferred: 0xcc79a7, settings.Adaptive: 0x0072b2, settings.InitThread: 0x56b4e9,
 }
 
@@ -117,7 +117,10 @@ func overTime(write func(float64) string, base float64, series func(results.Time
 			line := row.Typical().Timeline
 			var points plotter.XYs
 			for i, value := range series(line) {
-				points = append(points, plotter.XY{X: float64(i+1) * float64(line.Step), Y: float64(value)})
+				// Until a host has started there is no memory, and nothing to show.
+				if line.Memory[i] > 0 {
+					points = append(points, plotter.XY{X: float64(i+1) * float64(line.Step), Y: float64(value)})
+				}
 			}
 			addLine(p, row.Setting, points)
 		}
@@ -196,7 +199,7 @@ func newPlot() *plot.Plot {
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Tick.Label.Font = font.Font{Typeface: "Liberation", Variant: "Sans", Size: 11}
 		axis.Tick.Label.Color = labelColour
-		axis.Width, axis.Tick.Width, axis.Padding = 0, 0, 2
+		axis.Width, axis.Tick.Width, axis.Padding = 0, 0, 5
 	}
 	rule := draw.LineStyle{Color: gridColour, Width: 0.8}
 	p.Add(&plotter.Grid{Vertical: rule, Horizontal: rule})

@@ -131,7 +131,7 @@ func figures(g analysis.Group) table {
 	return t
 }
 
-const overviewMeaning = "After ok stands the median speed, as a share of the fastest strategy that ended well."
+const overviewMeaning = "After ok stands the speed, as a share of the fastest strategy that is ok. Only " + winnerMark + " marks a clear winner."
 
 // overview has a column for each strategy, and a row for each group and GIL policy. One group needs none.
 func overview(a *analysis.Analysis) *table {

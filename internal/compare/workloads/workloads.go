@@ -24,7 +24,8 @@ var files embed.FS
 type Workload struct {
 	kind        string
 	size        int
-	description string // with a %s for the size
+	unit        string // what the size counts
+	description string // with a %s for the size and its unit
 	options     []string
 
 	// Name is the workload's kind, followed by its size if the user gave one.
@@ -40,23 +41,26 @@ type Workload struct {
 // All returns every workload at its default size.
 func All() []Workload {
 	all := []Workload{
-		{kind: "churn", size: 64, description: "Java gets and drops Python objects of %s bytes without a pause"},
+		{kind: "churn", size: 64, unit: "byte", description: "Java gets and drops Python objects of %s without a pause"},
 		{
-			kind: "callbacks", size: 1, CallsJava: true, options: []string{"-Xmn32m"},
-			description: "Python passes fresh objects to a Java callback; Python threads that compute meanwhile: %s",
+			kind: "callbacks", size: 1, unit: "busy Python thread", CallsJava: true, options: []string{"-Xmn8m"},
+			description: "Python passes fresh objects to a Java callback, beside %s",
 		},
-		{kind: "idle", size: 100_000, description: "Java drops a burst of %s objects, collects, and then leaves Python alone"},
+		{kind: "idle", size: 100_000, unit: "object", description: "Java drops a burst of %s, collects, and then leaves Python alone"},
 		{
-			kind: "handoff", size: 64, CallsJava: true, DeadlocksUnderHold: true,
-			description: "a Java callback waits for another thread's Python call, with objects of %s bytes",
+			kind: "handoff", size: 64, unit: "byte", CallsJava: true, DeadlocksUnderHold: true,
+			description: "a Java callback waits for another thread's Python call, with objects of %s",
 		},
-		{kind: "threads", size: 8, description: "Java gets and drops Python objects; threads: %s"},
-		{kind: "closing", size: 2, description: "Java gets and closes Python objects; threads: %s"},
-		{kind: "large", size: 1000, description: "Java drops %s Python objects of 1 MiB and never asks for a collection"},
-		{kind: "collector", size: 1000, description: "a thread drops %s objects, then holds the GIL and waits while another collects"},
-		{kind: "native", size: 4, CallsJava: true, description: "short-lived native threads call Java through Python, %s at a time"},
-		{kind: "restart", size: 5, description: "start Python, abandon 10,000 handles, collect and stop; rounds: %s"},
-		{kind: "cycles", size: 5000, MakesLoops: true, description: "Java drops %s loops a second, each a list and a Python listener of 10 KiB"},
+		{kind: "large", size: 1000, unit: "Python object", description: "Java drops %s of 1 MiB and never asks for a collection"},
+		{
+			kind: "cycles", size: 5000, unit: "loop", MakesLoops: true,
+			description: "Java drops %s a second, each a list and a Python listener of 10 KiB",
+		},
+		{kind: "threads", size: 8, unit: "thread", description: "Java gets and drops Python objects on %s"},
+		{kind: "closing", size: 2, unit: "thread", description: "Java gets and closes Python objects on %s"},
+		{kind: "collector", size: 1000, unit: "object", description: "a thread drops %s, then holds the GIL and waits while another collects"},
+		{kind: "native", size: 4, unit: "short-lived native thread", CallsJava: true, description: "Python calls Java from %s at a time"},
+		{kind: "restart", size: 5, unit: "round", description: "%s in which Python starts, 10,000 handles are abandoned, and Python stops"},
 	}
 	for i := range all {
 		all[i].Name = all[i].kind
@@ -78,7 +82,7 @@ func Parse(text string) (Workload, error) {
 	kind, size, sized := strings.Cut(strings.ToLower(text), "=")
 	index := slices.Index(Names(), strings.TrimSpace(kind))
 	if index < 0 {
-		return Workload{}, fmt.Errorf("unknown workload %q (choose from %s)", kind, strings.Join(Names(), ", "))
+		return Workload{}, fmt.Errorf("unknown workload %q (choose from %s, or all)", kind, strings.Join(Names(), ", "))
 	}
 	w := All()[index]
 	if sized {
@@ -93,7 +97,7 @@ func Parse(text string) (Workload, error) {
 
 // Description says what the workload does, at its size.
 func (w Workload) Description() string {
-	return fmt.Sprintf(w.description, units.Count(float64(w.size)))
+	return fmt.Sprintf(w.description, units.Plural(w.size, w.unit))
 }
 
 // Arguments returns the arguments for gojpy java. A workload with a fixed amount of work ignores the duration.

@@ -14,6 +14,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
+import org.gojpy.Bridge;
 import org.jpy.PyLib;
 import org.jpy.PyObject;
 
@@ -33,12 +34,19 @@ final class Calls {
   }
 
   static long idle(Trial trial, int objects) throws InterruptedException {
-    drop(trial.source(SMALL).warmUp(WARM_UP), objects, trial);
+    Source source = trial.source(SMALL).warmUp(WARM_UP);
+    // The first count may cross the border twice, and so clean up before it counts.
+    trial.left();
+    long goal = released() + objects;
+    drop(source, objects, trial);
     System.gc();
-    // Asking Python for the count would end the idleness, so the wait is fixed: the worker's
-    // sleep, and 2 µs for each object.
-    Thread.sleep(Trial.PATIENCE_MILLIS + objects / 500);
+    // Asking Python would end the idleness. The counters only say how long to wait.
+    Trial.awaitZero(() -> Math.max(goal - released(), 0), Trial.PATIENCE_MILLIS, () -> {});
     return trial.left();
+  }
+
+  private static long released() {
+    return Bridge.stats().get("released");
   }
 
   static long large(Trial trial, int objects) throws InterruptedException {

@@ -3,6 +3,7 @@ package org.gojpy.workloads;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.LongSupplier;
 import org.jpy.PyModule;
 
 /** What every workload needs: Python, sources, meters, and a count of what is left at the end. */
@@ -36,15 +37,20 @@ final class Trial {
 
   /**
    * Gives the strategy its chance, and returns how many objects are left then. Java collects once.
-   * Counting is a trickle of calls that make handles, which is all that init and deferred need. The
-   * wait goes on for as long as the count falls, so a slow strategy is not taken for a leaky one.
+   * Counting is a trickle of calls that make handles, which is all that init and deferred need.
    */
   long settle(long patienceMillis) throws InterruptedException {
     System.gc();
+    return awaitZero(this::left, patienceMillis, () -> python().call("merge_counts").close());
+  }
+
+  /** Waits for as long as a count falls, so that a slow strategy is not taken for a leaky one. */
+  static long awaitZero(LongSupplier count, long patienceMillis, Runnable nowAndThen)
+      throws InterruptedException {
     long least = Long.MAX_VALUE;
     long fell = 0;
     for (int polls = 1; ; polls++) {
-      long left = left();
+      long left = count.getAsLong();
       if (left < least) {
         least = left;
         fell = System.nanoTime();
@@ -53,7 +59,7 @@ final class Trial {
         return left;
       }
       if (polls % 100 == 0) {
-        python().call("merge_counts").close();
+        nowAndThen.run();
       }
       Thread.sleep(2);
     }
