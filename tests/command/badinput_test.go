@@ -93,7 +93,7 @@ func TestBadWordsAreRefusedWithOneMessage(t *testing.T) {
 		"--verbose":                            {"--verbose", "gojpy --help"},
 		"classpath extra":                      {`"extra"`},
 		"completion tcsh":                      {"bash, zsh, fish"},
-		"java":                                 {"CLASS"},
+		"java":                                 {"nothing to run", "--help"},
 		"java -cp":                             {"-cp"},
 		"java Missing":                         {"Missing", "class path"},
 		"java Idle":                            {"Idle", "main"},
