@@ -30,7 +30,7 @@ import sys, threading
 class Counted:
     deaths = []
     def __init__(self, name=None): self.name = name
-    def __del__(self): Counted.deaths.append(self.name)
+    def __del__(self): self.deaths.append(self.name)
 `
 
 // start starts the interpreter unless it runs, and gives it a new class Counted. Properties come as key, value, …

@@ -34,7 +34,6 @@ package py
 import (
 	"github.com/gojpy/gojpy/internal/cpy"
 	"github.com/gojpy/gojpy/internal/interp"
-	"github.com/gojpy/gojpy/internal/settings"
 )
 
 // Config chooses the interpreter. The zero value is the default.
@@ -43,13 +42,14 @@ type Config struct {
 	// VIRTUAL_ENV, CONDA_PREFIX and python3 on PATH are tried, in that order.
 	Python string
 	// Properties holds settings by the names that they have in Java, such as PyObject.cleanup.
+	// They beat the system properties of a JVM that package bridge has joined.
 	Properties map[string]string
 }
 
 // Start starts the interpreter, unless it runs. It may be started again after Stop, though
 // not every extension module survives that.
 func Start(config Config) error {
-	s, err := settings.Read(settings.FromMap(config.Properties))
+	s, err := interp.ReadSettings(config.Properties)
 	if err != nil {
 		return err
 	}

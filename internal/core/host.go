@@ -70,7 +70,7 @@ func Start(config jvm.Config, python string, properties map[string]string) (*jvm
 	if err != nil {
 		return nil, err
 	}
-	s, err := readSettings()
+	s, err := guest{}.Settings(properties)
 	if python != "" {
 		s.Python = python
 	}
@@ -259,10 +259,16 @@ func property(env jni.Env, key string) (string, bool) {
 }
 
 // readSettings reads the system properties as they are now.
-func readSettings() (s settings.Settings, err error) {
+func readSettings() (settings.Settings, error) { return guest{}.Settings(ownProperties) }
+
+// Settings lays a Go program's own properties over the JVM's, if there is one.
+func (guest) Settings(own map[string]string) (s settings.Settings, err error) {
+	if !linked.Load() {
+		return settings.Read(settings.FromMap(own))
+	}
 	failure := inJava(func(env jni.Env) bool {
 		s, err = settings.Read(func(key string) (string, bool) {
-			if value, isSet := ownProperties[key]; isSet {
+			if value, isSet := own[key]; isSet {
 				return value, true
 			}
 			return property(env, key)

@@ -3,11 +3,14 @@ package interp
 import (
 	"sync/atomic"
 
+	"github.com/gojpy/gojpy/internal/settings"
 	"github.com/gojpy/gojpy/internal/stats"
 )
 
 // Guest is the other owner of handles: the bridge, on behalf of Java.
 type Guest interface {
+	// Settings reads the settings for a run that Go starts, whose own properties beat the guest's.
+	Settings(own map[string]string) (settings.Settings, error)
 	// Begin is called with the GIL as a run opens. False means that an exception is pending.
 	Begin(run uint32) bool
 	// Exit is called without the GIL when a Python main program is over.
@@ -35,6 +38,9 @@ var guest atomic.Pointer[Guest]
 // SetGuest takes effect from the next run. For one that is open, the caller calls Begin itself.
 func SetGuest(g Guest) { guest.Store(&g) }
 
+// ReadSettings is Guest.Settings.
+func ReadSettings(own map[string]string) (settings.Settings, error) { return theGuest().Settings(own) }
+
 func theGuest() Guest {
 	if g := guest.Load(); g != nil {
 		return *g
@@ -44,6 +50,10 @@ func theGuest() Guest {
 
 // nobody is the guest of a program that uses package py alone.
 type nobody struct{}
+
+func (nobody) Settings(own map[string]string) (settings.Settings, error) {
+	return settings.Read(settings.FromMap(own))
+}
 
 func (nobody) Begin(uint32) bool             { return true }
 func (nobody) Exit()                         {}
