@@ -31,6 +31,7 @@ func StartJava(config jvm.Config) (*jvm.VM, error) { return core.StartJava(confi
 
 // RunPython runs a main program as the python command does with args, and returns its exit
 // status. The JVM starts, with the given configuration, when that program first needs it.
+// CPython may answer sys.exit by ending the process, and then RunPython does not return.
 //
 // Call it from the main goroutine, locked to the first thread by an init function, so that
 // signals interrupt Python's system calls.
@@ -55,6 +56,15 @@ func CollectCycles() (Cycles, error) { return core.CollectCycles() }
 // LeakReport lists the live handles by Python type, and the dead loops. Its String method gives
 // the text for people.
 type LeakReport = core.LeakReport
+
+// LeakType counts the live handles to objects of one Python type.
+type LeakType = core.LeakType
+
+// LeakSite counts the sampled handles that were made at one line of Java.
+type LeakSite = core.LeakSite
+
+// LeakLoop counts the handles in dead loops of one shape.
+type LeakLoop = core.LeakLoop
 
 // Leaks forces a collection in Java and in Go, and reports the handles that remain.
 func Leaks() (LeakReport, error) { return core.Leaks() }

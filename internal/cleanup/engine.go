@@ -63,6 +63,7 @@ type Engine struct {
 	policy   atomic.Pointer[policy]
 	workers  sync.WaitGroup
 
+	observer           atomic.Pointer[func(int, time.Duration)]
 	peakBacklog, stale atomic.Int64
 	releaseWait        stats.Histogram
 }
@@ -156,7 +157,15 @@ func (e *Engine) drain(most, least int, budget time.Duration) (released int) {
 			break
 		}
 	}
+	if observer := e.observer.Load(); observer != nil && released > 0 {
+		(*observer)(released, time.Since(began))
+	}
 	return released
+}
+
+// Observe has each thread that has released queued references call observer, with the GIL.
+func (e *Engine) Observe(observer func(released int, took time.Duration)) {
+	e.observer.Store(&observer)
 }
 
 // Count adds the engine's counters to s.

@@ -45,6 +45,8 @@ func (s scope) makeOverloads(args []cpy.Ptr) cpy.Ptr {
 		p := cpy.Ptr(C.core_new_method(C.uintptr_t(s.sets.add(set)), C.bool(!set.hasStatic() && !set.constructs)))
 		if p != 0 {
 			set.body = cpy.Body[C.core_method](p)
+			set.body.repr = C.pyobj(cpy.Str(fmt.Sprintf("jpy.JOverloadedMethod(class='%s', name='%s', methodCount=%d)",
+				set.owner.name, variants[0].name, len(variants))))
 			set.body.name, set.body.owner, set.body.methods = C.pyobj(args[0].Retain()), C.pyobj(args[1].Retain()), C.pyobj(args[2].Retain())
 		}
 		return p, set

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -22,10 +23,14 @@ func (s scope) choose(set *overloads, args []argument) match {
 	rater := scorer{scope: s}
 	for ; rater.round < rounds; rater.round++ {
 		var best match
-		for level := set; level != nil && !best.perfect; level = level.inherited {
+		for level := set; level != nil; level = level.inherited {
 			found := rater.best(level, set.bound, args, false)
 			if found.variant == nil {
 				found = rater.best(level, set.bound, args, true)
+			}
+			if found.perfect && found.rival == nil {
+				best = found
+				break
 			}
 			if found.variant != nil && (best.variant == nil || found.total > best.total) {
 				best = found
@@ -54,7 +59,7 @@ func explain(set *overloads, args []argument, candidates []*variant) {
 	}
 	types := make([]string, len(args))
 	for i, a := range args {
-		types[i] = a.p.TypeName()
+		types[i] = a.describe()
 	}
 	notes := []string{"arguments: (" + strings.Join(types, ", ") + ")"}
 	for _, candidate := range candidates {
@@ -62,6 +67,24 @@ func explain(set *overloads, args []argument, candidates []*variant) {
 	}
 	slices.Sort(notes[1:])
 	annotate(notes...)
+}
+
+// describe names an argument's type and, for a buffer, what decides which arrays it matches.
+func (a argument) describe() string {
+	name := a.p.TypeName()
+	if a.ref != 0 || !a.p.HasBuffer() {
+		return name
+	}
+	buffer, ok := a.p.Buffer(false)
+	if !ok {
+		cpy.ClearError()
+		return name + " that is not contiguous"
+	}
+	defer buffer.Release()
+	if buffer.ReadOnly {
+		name = "read-only " + name
+	}
+	return fmt.Sprintf("%s of %d-byte items", name, buffer.ItemSize)
 }
 
 // best rates the variants of one class that have varargs, or those that have not.
@@ -74,8 +97,8 @@ func (s *scorer) best(set *overloads, bound bool, args []argument, varargs bool)
 		case m.variant == nil:
 		case best.variant == nil:
 			best = m
-		case m.perfect && best.perfect:
-			if slices.Compare(m.preference(args), best.preference(args)) < 0 {
+		case m.perfect && best.perfect && !varargs:
+			if slices.Compare(m.preference(), best.preference()) < 0 {
 				best = m
 			}
 		case m.total > best.total:
@@ -88,21 +111,20 @@ func (s *scorer) best(set *overloads, bound bool, args []argument, varargs bool)
 }
 
 // preference orders perfect matches, among which jpy takes whichever reflection lists first.
-func (m match) preference(args []argument) []int {
+func (m match) preference() []int {
 	const order = "ZIJSBCDF"
 	ranks := []int{pick(m.is(staticMember), 1)}
-	for i := range args[m.first:] {
-		parameter := m.parameters[min(i, len(m.parameters)-1)]
+	for _, parameter := range m.parameters {
 		if parameter.item != nil {
 			parameter = parameter.item
 		}
 		ranks = append(ranks, strings.IndexByte(order, parameter.letter)+pick(parameter.boxes != 0, len(order)+1+strings.IndexByte(order, parameter.boxes)))
 	}
-	return append(ranks, -len(m.parameters))
+	return ranks
 }
 
 func (s *scorer) rate(v *variant, owner *class, bound bool, args []argument) match {
-	m := match{variant: v, first: pick(bound || !v.is(staticMember), 1), perfect: true}
+	m := match{variant: v, first: pick(bound || !v.is(staticMember), 1)}
 	fixed := len(v.parameters) - pick(v.is(varargsMember), 1)
 	given := len(args) - m.first
 	if given < fixed || given > fixed && !v.is(varargsMember) {
@@ -118,6 +140,7 @@ func (s *scorer) rate(v *variant, owner *class, bound bool, args []argument) mat
 	}
 	for i := range v.parameters {
 		var score int
+		s.writes = v.marks[i].Load()&(mutableParameter|outputParameter) != 0
 		if i < fixed {
 			score = s.score(&args[m.first+i], v.parameters[i])
 		} else {
@@ -127,8 +150,8 @@ func (s *scorer) rate(v *variant, owner *class, bound bool, args []argument) mat
 			return match{}
 		}
 		m.total += score
-		m.perfect = m.perfect && score == perfect
 	}
+	m.perfect = m.total >= perfect*(len(args)-pick(v.is(constructorMember), 1))
 	return m
 }
 

@@ -46,6 +46,9 @@ const (
 	askStrategy
 	askCollectCycles
 	askLeakReport
+	askSettle
+	askPeek
+	askRecordEvents
 	askDLOpen
 	askDLClose
 	askDLError
@@ -140,6 +143,12 @@ func (r request) answer(which int) any {
 			return err
 		}
 		return text
+	case askSettle:
+		return interp.Hold(cpy.Caller, 0, settle)
+	case askPeek:
+		r.peek()
+	case askRecordEvents:
+		recordEvents()
 	default:
 		return r.dynamicLoader(which)
 	}

@@ -55,7 +55,7 @@ typedef struct {
   void *vectorcall;
   core_plan *plans;
   uintptr_t index;
-  pyobj name, owner, methods, twin;
+  pyobj name, repr, owner, methods, twin;
 } core_method;
 
 // The classes that become plain Python values: the eight boxes, then String.
@@ -91,6 +91,10 @@ uintptr_t core_string(uintptr_t env, pyobj text);
 bool core_make_method_types(void);
 pyobj core_new_method(uintptr_t index, bool descriptor);
 bool core_keeps_gil(void);
+
+// mirror.c
+uintptr_t core_global_item(uintptr_t env, uintptr_t array, int index);
+void core_peek(uintptr_t env, uintptr_t array, uintptr_t field);
 
 // dump.c
 void core_dump_threads(void *dump_all_stacks, uintptr_t env);

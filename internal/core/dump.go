@@ -84,11 +84,7 @@ func describeGIL(threads []cpy.Thread) string {
 		case cpy.InPython:
 			fmt.Fprintf(&holders, "%s holds the GIL, unless Python has lent it out: it is in a call into Python, or in ensureGil\n", name)
 		case cpy.Waiting:
-			purpose := map[cpy.Role]string{
-				cpy.Caller: "to call Python", cpy.Returner: "to return to Python", cpy.Closer: "to close a handle",
-				cpy.Constructor: "to clean up in a handle's constructor", cpy.Cleaner: "to clean up",
-			}[t.Role]
-			fmt.Fprintf(&waiters, "%s waits for the GIL %s, for %v so far\n", name, purpose, t.Since.Round(time.Millisecond))
+			fmt.Fprintf(&waiters, "%s waits for the GIL %s, for %v so far\n", name, purposes[t.Role], t.Since.Round(time.Millisecond))
 		case cpy.Idle, cpy.InForeignCode, cpy.Parked:
 		}
 	}

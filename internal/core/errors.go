@@ -5,10 +5,22 @@ import "C"
 
 import (
 	"errors"
+	"sync/atomic"
 
 	"github.com/gojpy/gojpy/internal/cpy"
 	"github.com/gojpy/gojpy/internal/jni"
 )
+
+// verbose is jpy.VerboseExceptions.enabled, which outlives a restart.
+var verbose atomic.Bool
+
+// verbosity takes True or False to set it, or None, and returns it.
+func verbosity(args []cpy.Ptr) cpy.Ptr {
+	if args[0] != cpy.None {
+		verbose.Store(args[0] == cpy.True)
+	}
+	return cpy.Bool(verbose.Load())
+}
 
 // outcome turns a Go error into a RuntimeError, and no error into None.
 func outcome(err error) cpy.Ptr {
@@ -29,13 +41,17 @@ func raiseNoJVM(cause error) cpy.Ptr {
 // annotate adds notes to the pending exception, and returns zero.
 func annotate(notes ...string) cpy.Ptr {
 	exception := cpy.TakeError()
-	items := make([]cpy.Ptr, len(notes))
-	for i, note := range notes {
-		items[i] = cpy.Str(note)
-	}
-	if !exception.SetAttr("__notes__", cpy.List(items...)) {
+	list := exception.Attr("__notes__")
+	if list == 0 {
 		cpy.ClearError()
+		list = cpy.List()
 	}
+	ok := exception.SetAttr("__notes__", list.Retain())
+	for i := 0; ok && i < len(notes); i++ {
+		ok = list.Call("append", cpy.Str(notes[i])).Discard()
+	}
+	list.Release()
+	cpy.ClearError() // the exception matters more than its notes
 	return exception.Throw()
 }
 
@@ -52,14 +68,12 @@ func (s scope) raise() cpy.Ptr {
 		return cpy.Raise(cpy.MemoryError, "the JVM is out of memory")
 	}
 	defer s.DeleteLocalRef(thrown)
-	verbose := s.errors.Attr("verbose")
-	defer verbose.Release()
 	var (
 		description jni.Value
 		ok          bool
 	)
 	outside(func() {
-		description, ok = java.describeError.call(s.Env, jni.Value(thrown), jni.Bool(verbose == cpy.True))
+		description, ok = java.describeError.call(s.Env, jni.Value(thrown), jni.Bool(verbose.Load()))
 	})
 	if !ok {
 		s.DeleteLocalRef(s.TakeException())

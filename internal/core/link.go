@@ -75,7 +75,7 @@ func (l *linker) class(name string) jni.Ref {
 }
 
 func (l *linker) routine(class jni.Ref, name, signature string) routine {
-	r := routine{how: jni.Static, class: class, result: signature[strings.IndexByte(signature, ')')+1]}
+	r := routine{how: jni.Static, class: class, result: resultOf(signature)}
 	switch {
 	case l.err != nil:
 	case name == "<init>":
@@ -151,6 +151,40 @@ func (l *linker) scalars() {
 		}
 	}
 }
+
+// later looks a method up on first use, which spares every start the loading of its class. It finds
+// the class through Types, since FindClass may not see a jar that is off the class path.
+type later struct {
+	class, name, signature string
+	found                  atomic.Pointer[routine]
+}
+
+// call leaves an exception pending in Java if it fails.
+func (l *later) call(env jni.Env, args ...jni.Value) (jni.Value, bool) {
+	r := l.found.Load()
+	if r == nil {
+		name := env.NewString(l.class)
+		if name == 0 {
+			return 0, false
+		}
+		id, ok := java.find.call(env, jni.Value(name))
+		if env.DeleteLocalRef(name); !ok {
+			return 0, false
+		}
+		c := loadClass(env, int32(id))
+		if c == nil {
+			return 0, false
+		}
+		r = &routine{jni.Static, resultOf(l.signature), c.ref, env.StaticMethodID(c.ref, l.name, l.signature)}
+		if r.id == 0 {
+			return 0, false
+		}
+		l.found.Store(r)
+	}
+	return r.call(env, args...)
+}
+
+func resultOf(signature string) byte { return signature[strings.IndexByte(signature, ')')+1] }
 
 // call leaves an exception pending in Java if it fails.
 func (r *routine) call(env jni.Env, args ...jni.Value) (jni.Value, bool) {

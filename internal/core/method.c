@@ -124,13 +124,18 @@ static pyobj bind(pyobj self, pyobj instance, pyobj type) {
   return !instance || instance == cpy.None ? cpy_retain(self) : PyMethod_New(twin ? twin : self, instance);
 }
 
+static pyobj str(pyobj self) { return cpy_retain(CORE_BODY(core_method, self)->name); }
+static pyobj repr(pyobj self) { return cpy_retain(CORE_BODY(core_method, self)->repr); }
+
 static pyobj make_type(const char *name, pyobj base, unsigned flags) {
   enum { T_OBJECT = 6, T_PYSSIZET = 19, READONLY = 1 };
 #define MEMBER(name, type, field) {name, type, cpy.header + offsetof(core_method, field), READONLY, NULL}
   PyMemberDef members[] = {MEMBER("__vectorcalloffset__", T_PYSSIZET, vectorcall), MEMBER("name", T_OBJECT, name),
-                           MEMBER("decl_class", T_OBJECT, owner), MEMBER("methods", T_OBJECT, methods), {0}};
-  PyType_Slot slots[] = {{Py_tp_call, cpy.PyVectorcall_Call}, {Py_tp_descr_get, bind}, {Py_tp_members, members}, {0, NULL}};
-  flags |= Py_TPFLAGS_HAVE_VECTORCALL | Py_TPFLAGS_DISALLOW_INSTANTIATION;
+                           MEMBER("decl_class", T_OBJECT, owner), MEMBER("methods", T_OBJECT, methods),
+                           MEMBER("__name__", T_OBJECT, name), {0}};
+  PyType_Slot slots[] = {{Py_tp_call, cpy.PyVectorcall_Call}, {Py_tp_descr_get, bind}, {Py_tp_members, members},
+                         {Py_tp_str, str}, {Py_tp_repr, repr}, {0, NULL}};
+  flags |= Py_TPFLAGS_HAVE_VECTORCALL | Py_TPFLAGS_DISALLOW_INSTANTIATION | Py_TPFLAGS_IMMUTABLETYPE;
   PyType_Spec spec = {name, cpy.header + sizeof(core_method), 0, flags, slots};
   return PyType_FromSpecWithBases(&spec, base);
 }
@@ -139,7 +144,7 @@ static pyobj make_type(const char *name, pyobj base, unsigned flags) {
 bool core_make_method_types(void) {
   const char *name = "jpy.JOverloadedMethod";
   return (core.overloads_type = make_type(name, 0, Py_TPFLAGS_BASETYPE)) &&
-         (core.descriptor_type = make_type(name, core.overloads_type, Py_TPFLAGS_METHOD_DESCRIPTOR | Py_TPFLAGS_IMMUTABLETYPE));
+         (core.descriptor_type = make_type(name, core.overloads_type, Py_TPFLAGS_METHOD_DESCRIPTOR));
 }
 
 pyobj core_new_method(uintptr_t index, bool descriptor) {

@@ -16,7 +16,7 @@ func (r *run) fillModule() bool {
 	natives := map[string]cpy.Native{
 		"register": r.register, "mark_parameter": r.markParameter,
 		"has_jvm": hasJVM, "create_jvm": createJVM, "destroy_jvm": destroyJVM, "set_java_home": setJavaHome,
-		"stats": statsDict, "collect_cycles": cyclesTuple,
+		"verbosity": verbosity, "stats": statsDict, "collect_cycles": cyclesTuple,
 		"leak_report": func(args []cpy.Ptr) cpy.Ptr {
 			text, err := leakText(args[0] == cpy.True)
 			if err != nil {
@@ -69,15 +69,17 @@ func createJVM(args []cpy.Ptr) cpy.Ptr {
 }
 
 func destroyJVM([]cpy.Ptr) cpy.Ptr {
-	if cpy.InCall() {
-		return outcome(errors.New("the JVM cannot be destroyed from inside a call between Java and Python"))
-	}
 	var err error
+	inCall := cpy.InCall()
 	cpy.WithoutGIL(func() {
 		host.Lock()
 		created := host.created
 		host.Unlock()
-		if created && linked.Load() {
+		switch {
+		case !created || !linked.Load():
+		case inCall:
+			err = errors.New("the JVM cannot be destroyed from inside a call between Java and Python")
+		default:
 			err = jni.Destroy()
 		}
 	})

@@ -52,6 +52,7 @@ func (a *argument) within(r span) bool {
 type scorer struct {
 	scope
 	round  int
+	writes bool // the parameter at hand is marked as mutable or output
 	failed bool // an exception is pending
 }
 
@@ -155,11 +156,13 @@ func (s *scorer) arrayScore(a *argument, item *class) int {
 	case kind != cpy.KindObject:
 		return 0
 	case item.primitive() && a.p.HasBuffer():
-		if buffer, ok := a.p.Buffer(false); ok {
-			defer buffer.Release()
-			return bufferScore(buffer, item.letter)
+		buffer, ok := a.p.Buffer(s.writes)
+		if !ok {
+			cpy.ClearError()
+			return 0
 		}
-		cpy.ClearError() // it is not contiguous, but may be a sequence
+		defer buffer.Release()
+		return bufferScore(buffer, item.letter)
 	}
 	if !a.p.IsSequence() {
 		return 0

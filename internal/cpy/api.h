@@ -39,7 +39,8 @@ enum {
 };
 enum {
   Py_bf_getbuffer = 1, Py_bf_releasebuffer = 2, Py_tp_call = 50, Py_tp_clear = 51, Py_tp_dealloc = 52,
-  Py_tp_descr_get = 54, Py_tp_init = 60, Py_tp_new = 65, Py_tp_traverse = 71, Py_tp_members = 72,
+  Py_tp_descr_get = 54, Py_tp_init = 60, Py_tp_new = 65, Py_tp_repr = 66, Py_tp_str = 70,
+  Py_tp_traverse = 71, Py_tp_members = 72,
   Py_tp_free = 74, Py_tp_finalize = 80,
 };
 

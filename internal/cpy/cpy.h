@@ -43,6 +43,7 @@ typedef struct {
   cpy_thread *stopper;
   int timing; // keep a histogram of call times
   int64_t poll_ticks;
+  int64_t long_wait; // the ticks from which a wait for the GIL is reported; 0 for never
   char apart[64];
   int64_t next_poll;
   cpy_signals signals;
@@ -118,6 +119,19 @@ pyobj cpy_function(uintptr_t handle);
 pyobj cpy_tuple(pyobj *items, ssize_t count, bool list);
 void cpy_tuple_items(pyobj tuple, pyobj *to, ssize_t count);
 void cpy_raise(pyobj exception);
+
+typedef struct {
+  pyobj wrapper_type, *referents;
+  size_t count, room;
+  ssize_t references;
+  bool wrapper, borrows; // from 3.14 a generator also reports references that it does not own
+} cpy_facts;
+typedef struct { pyobj ref, callback; } cpy_weakref;
+void cpy_inspect(pyobj o, cpy_facts *f);
+bool cpy_awaits_finaliser(pyobj o);
+bool cpy_has_instance_dict(pyobj o);
+cpy_weakref cpy_clear_weakref(pyobj o);
+void cpy_stop_others(bool stop);
 
 const char *cpy_bind(void *library);
 PyStatus cpy_initialize(char **argv, int argc, bool as_main);

@@ -45,7 +45,11 @@ static inline int64_t take(cpy_thread *t, pystate state, int role, int64_t began
     t->own_run = CPY_LOAD(cpy_state.run);
   }
   int64_t now = ticks();
-  if (now - began > UNCONTENDED) cpy_count(t, role, now - began);
+  if (now - began > UNCONTENDED) {
+    cpy_count(t, role, now - began);
+    int64_t long_wait = CPY_LOAD(cpy_state.long_wait);
+    if (long_wait && now - began >= long_wait) cpyWaited(role, now - began);
+  }
   return now;
 }
 

@@ -84,6 +84,19 @@ var Tend func(outermost, poll bool)
 //export cpyTend
 func cpyTend(outermost, poll C.bool) { Tend(bool(outermost), bool(poll)) }
 
+var waited atomic.Pointer[func(Role, time.Duration)]
+
+// ReportWaits has each thread that waited at least that long for the GIL call report, with the GIL.
+func ReportWaits(least time.Duration, report func(Role, time.Duration)) {
+	waited.Store(&report)
+	atomic.StoreInt64((*int64)(&C.cpy_state.long_wait), int64(float64(least)/tickLength()))
+}
+
+//export cpyWaited
+func cpyWaited(role C.int, ticks C.int64_t) {
+	(*waited.Load())(Role(role), time.Duration(float64(ticks)*tickLength()))
+}
+
 // Entry is a passage into Python. Its goroutine must stay on one thread until Leave.
 type Entry struct{ c C.cpy_crossing }
 

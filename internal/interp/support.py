@@ -89,3 +89,17 @@ def cause(error: BaseException) -> BaseException | None:
     if error.__cause__ is not None or error.__suppress_context__:
         return error.__cause__
     return error.__context__
+
+
+def module_roots() -> list[object]:
+    """List the imported modules and their namespaces, where a walk of the heap can stop."""
+    modules = [module for module in list(sys.modules.values()) if issubclass(type(module), type(sys))]
+    # A lazy module would load if it were asked for its namespace in the usual way.
+    return [*modules, *(type(sys).__getattribute__(module, "__dict__") for module in modules)]
+
+
+def collect() -> None:
+    """Run the collector, even if the program has switched it off."""
+    import gc
+
+    gc.collect()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from _operator import ge, gt, index, le, lt
 
 import _gojpy
-from _gojpy import JOverloadedMethod, JType
+from _gojpy import JType
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
@@ -40,9 +40,9 @@ class hold_gil:
 
 def to_list(source: JType, /) -> list[Any]:
     """Copy a Java array, iterable, iterator or a map's keys into a list, with one call into Java."""
-    if not isinstance(source, JType):
-        raise TypeError(f"to_list: need a Java object, not a '{type(source).__name__}'")
-    items = java.toArray(source)
+    items = java.toArray(source) if isinstance(source, JType) else None
+    if items is None:
+        raise TypeError(f"to_list: need a Java array, iterable, iterator or map, not a '{type(source).__name__}'")
     if type(items).jclassname not in ("[B", "[C", "[S", "[I", "[J", "[F", "[D"):
         return _gojpy.items(items)
     with memoryview(items) as view:
@@ -69,6 +69,8 @@ class _Object:
     __lt__, __le__, __gt__, __ge__ = _ordering(lt), _ordering(le), _ordering(gt), _ordering(ge)
 
     def __jinit__(self, *_args: object, **_keywords: object) -> None:
+        if type(self) is JType:
+            raise TypeError("cannot create 'jpy.JType' instances")
         raise RuntimeError("no constructor found (missing JType attribute '__jinit__')")
 
     def __str__(self) -> Any:
@@ -89,14 +91,6 @@ class _Object:
     def __dir__(self) -> list[str]:
         dir(type(self))  # Resolves it.
         return list(object.__dir__(self))
-
-
-class _Overloads:
-    def __str__(self: Any) -> Any:
-        return self.name
-
-    def __repr__(self: Any) -> str:
-        return f"jpy.JOverloadedMethod(class='{self.decl_class.jclassname}', name='{self.name}', methodCount={len(self.methods)})"
 
 
 class _Array:
@@ -161,6 +155,10 @@ class _List:
 
 
 class _Map(_Collection, _Iterable):
+    def keys(self: Any) -> list[Any]:
+        """Let dict() and ** see a mapping. They would take each key for a pair."""
+        return to_list(self)
+
     def __getitem__(self, key: object) -> Any:
         found = _gojpy.items(java.lookUp(self, key)) if _is_convertible(key) else []
         if not found:
@@ -217,7 +215,6 @@ def for_traits(traits: int) -> dict[str, object]:
 
 
 def install() -> None:
-    """Give the built-in types their methods."""
-    for target, template in ((JType, _Object), (JOverloadedMethod, _Overloads)):
-        for name, value in _methods(template).items():
-            setattr(target, name, value)
+    """Give JType its methods."""
+    for name, value in _methods(_Object).items():
+        setattr(JType, name, value)

@@ -1,14 +1,17 @@
 package org.gojpy;
 
-import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jpy.PyObject;
 
 /** Counters, the cycle collector, leak reports, and calls that jpy's API cannot express. */
 public final class Bridge {
-  private static final Provider PROVIDER = provider();
+  private static final Map<String, Method> ADDITIONS = findAdditions();
 
   /**
    * What a cycle pass freed.
@@ -20,36 +23,36 @@ public final class Bridge {
    */
   public record Cycles(long handles, long wrappers, int javaCollections, String reason) {}
 
-  /** Not for users: it joins this class to the private parts of {@code org.jpy}. */
-  public abstract static class Provider {
-    /** Creates the provider. */
-    protected Provider() {}
-
-    protected abstract Map<String, Long> stats();
-
-    protected abstract String strategy();
-
-    protected abstract Cycles collectCycles();
-
-    protected abstract String leakReport(boolean json);
-
-    protected abstract PyObject call(
-        PyObject target, String name, List<?> args, Map<String, ?> keywords);
-
-    protected abstract <T> T interruptibly(Supplier<T> body);
-  }
-
   private Bridge() {}
 
-  private static Provider provider() {
+  /** The work needs the private parts of org.jpy, which are to stay private. */
+  private static Map<String, Method> findAdditions() {
+    Map<String, Method> methods = new HashMap<>();
     try {
-      Constructor<?> constructor = Class.forName("org.jpy.Additions").getDeclaredConstructor();
-      constructor.setAccessible(true);
-      return (Provider) constructor.newInstance();
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(
-          "gojpy cannot start: " + (e.getCause() == null ? e : e.getCause()), e);
+      for (Method method : Class.forName("org.jpy.Additions").getDeclaredMethods()) {
+        method.setAccessible(true);
+        methods.put(method.getName(), method);
+      }
+    } catch (ClassNotFoundException e) {
+      throw new IllegalStateException("gojpy's jar is incomplete", e);
     }
+    return methods;
+  }
+
+  @SuppressWarnings("unchecked")
+  private static <T> T delegate(String name, Object... args) {
+    try {
+      return (T) ADDITIONS.get(name).invoke(null, args);
+    } catch (InvocationTargetException e) {
+      return rethrow(e.getCause());
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  @SuppressWarnings("unchecked")
+  private static <T, E extends Throwable> T rethrow(Throwable thrown) throws E {
+    throw (E) thrown;
   }
 
   /**
@@ -57,12 +60,12 @@ public final class Bridge {
    * They add up over the life of the process. It never waits for the GIL.
    */
   public static Map<String, Long> stats() {
-    return PROVIDER.stats();
+    return delegate("stats");
   }
 
   /** Returns the cleanup strategy in force, as {@code PyObject.cleanup} names it. */
   public static String strategy() {
-    return PROVIDER.strategy();
+    return delegate("strategy");
   }
 
   /**
@@ -70,22 +73,30 @@ public final class Bridge {
    * meanwhile, and a full Java collection is forced if there may be such a loop.
    */
   public static Cycles collectCycles() {
-    return PROVIDER.collectCycles();
+    return delegate("collectCycles");
   }
 
   /** Lists the live handles by Python type, and the dead loops. It forces a Java collection. */
   public static String leakReport() {
-    return PROVIDER.leakReport(false);
+    return delegate("leakReport", false);
   }
 
   /** Returns {@link #leakReport} as JSON. */
   public static String leakReportJson() {
-    return PROVIDER.leakReport(true);
+    return delegate("leakReport", true);
+  }
+
+  /**
+   * Starts to watch for leaks. The result forces collections, and counts the handles that were made
+   * since this call and are still alive. Python need not run yet.
+   */
+  public static LongSupplier watchHandles() {
+    return delegate("watchHandles");
   }
 
   /** Calls an attribute of a Python object with positional and keyword arguments. */
   public static PyObject call(PyObject target, String name, List<?> args, Map<String, ?> keywords) {
-    return PROVIDER.call(target, name, args, keywords);
+    return delegate("call", target, name, args, keywords);
   }
 
   /**
@@ -93,6 +104,6 @@ public final class Bridge {
    * code that it calls, at the next instruction. The thread's interrupt status stays set.
    */
   public static <T> T interruptibly(Supplier<T> body) {
-    return PROVIDER.interruptibly(body);
+    return delegate("interruptibly", body);
   }
 }

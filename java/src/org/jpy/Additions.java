@@ -6,19 +6,22 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.LongFunction;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.gojpy.Bridge;
 import org.jpy.Natives.Request;
 
 /** The work behind {@link Bridge}, which finds this class by name so that it need not be public. */
-final class Additions extends Bridge.Provider {
-  Additions() {
+final class Additions {
+  static {
     Natives.require();
   }
 
-  @Override
-  protected Map<String, Long> stats() {
+  private Additions() {}
+
+  static Map<String, Long> stats() {
     Map<String, Long> stats = new LinkedHashMap<>();
     for (String line : ((String) Request.STATS.ask()).split("\n")) {
       int space = line.indexOf(' ');
@@ -27,27 +30,35 @@ final class Additions extends Bridge.Provider {
     return stats;
   }
 
-  @Override
-  protected String strategy() {
+  static String strategy() {
     return (String) Request.STRATEGY.ask();
   }
 
-  @Override
-  protected Bridge.Cycles collectCycles() {
+  static Bridge.Cycles collectCycles() {
     PyLib.assertPythonRuns();
     String[] parts = ((String) Request.COLLECT_CYCLES.ask()).split(" ", 4);
     return new Bridge.Cycles(
         Long.parseLong(parts[0]), Long.parseLong(parts[1]), Integer.parseInt(parts[2]), parts[3]);
   }
 
-  @Override
-  protected String leakReport(boolean json) {
+  static String leakReport(boolean json) {
     PyLib.assertPythonRuns();
     return (String) Request.LEAK_REPORT.ask(json ? 1 : 0, null);
   }
 
-  @Override
-  protected PyObject call(PyObject target, String name, List<?> args, Map<String, ?> keywords) {
+  static LongSupplier watchHandles() {
+    Set<Handle> older = Set.copyOf(Stripe.list(handle -> true));
+    return () -> {
+      if (!(Boolean) Request.IS_RUNNING.ask()) {
+        return 0;
+      }
+      Request.SETTLE.ask();
+      int run = Run.currentNumber();
+      return Stripe.list(handle -> handle.run == run && !older.contains(handle)).size();
+    };
+  }
+
+  static PyObject call(PyObject target, String name, List<?> args, Map<String, ?> keywords) {
     Objects.requireNonNull(name, "name must not be null");
     Object[] values = args.toArray();
     try (PyObject named = Namespace.toDict(keywords);
@@ -61,9 +72,8 @@ final class Additions extends Bridge.Provider {
     }
   }
 
-  @Override
   @SuppressWarnings("unchecked")
-  protected <T> T interruptibly(Supplier<T> body) {
+  static <T> T interruptibly(Supplier<T> body) {
     PyLib.assertPythonRuns();
     return (T) Request.INTERRUPTIBLY.ask(0, new Interruptible<>(body));
   }

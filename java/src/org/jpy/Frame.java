@@ -1,6 +1,5 @@
 package org.jpy;
 
-import java.lang.ref.Reference;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -58,7 +57,10 @@ final class Frame implements AutoCloseable {
   private final CharBuffer text;
   private final long address;
   private final char[] scratch = new char[CHAR_ROOM];
-  private final Handle[] held;
+
+  /** The owners, not their handles: a cycle pass must see that they are in use. */
+  private final PyObject[] held;
+
   private final Object[] references;
 
   private volatile int busy = 1;
@@ -73,7 +75,7 @@ final class Frame implements AutoCloseable {
     memory = ByteBuffer.allocateDirect(VALUES + room * VALUE_BYTES).order(ByteOrder.nativeOrder());
     text = memory.slice(CHARS, 2 * CHAR_ROOM).order(ByteOrder.nativeOrder()).asCharBuffer();
     address = (Long) Natives.Request.ADDRESS.ask(0, memory);
-    held = new Handle[room];
+    held = new PyObject[room];
     references = new Object[room];
   }
 
@@ -145,9 +147,7 @@ final class Frame implements AutoCloseable {
   Frame handle(PyObject object) {
     Handle handle = object.handle;
     handle.acquire(run);
-    // Until it is acquired, the collector may find the owner dead and end the handle.
-    Reference.reachabilityFence(object);
-    held[heldCount++] = handle;
+    held[heldCount++] = object;
     return put(OBJECT, 0, handle.pointer);
   }
 
@@ -311,7 +311,7 @@ final class Frame implements AutoCloseable {
   @Override
   public void close() {
     while (heldCount > 0) {
-      Handle handle = held[--heldCount];
+      Handle handle = held[--heldCount].handle;
       held[heldCount] = null;
       handle.done();
     }

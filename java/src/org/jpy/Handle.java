@@ -15,6 +15,7 @@ final class Handle extends PhantomReference<Object> {
 
   final long pointer;
   final int run;
+  final boolean ofPyObject;
   final Stripe stripe = Stripe.ofThisThread();
 
   /** Guarded by the stripe. */
@@ -31,6 +32,7 @@ final class Handle extends PhantomReference<Object> {
     super(owner, Noticer.QUEUE);
     this.pointer = pointer;
     this.run = run;
+    ofPyObject = owner instanceof PyObject;
   }
 
   /** Takes over a reference for as long as the owner lives. If this throws, it has not. */
@@ -49,11 +51,19 @@ final class Handle extends PhantomReference<Object> {
 
   /** Keeps the reference from being released until {@link #done}. */
   void acquire(Run current) {
+    if (run != current.number || !tryAcquire()) {
+      throw isEnded() ? Errors.closed() : Errors.stale();
+    }
+  }
+
+  boolean tryAcquire() {
     while (true) {
       int seen = state;
-      check(seen, current);
+      if ((seen & ENDED) != 0) {
+        return false;
+      }
       if (STATE.compareAndSet(this, seen, seen + ONE_USE)) {
-        return;
+        return true;
       }
     }
   }
@@ -67,7 +77,9 @@ final class Handle extends PhantomReference<Object> {
   /** Throws unless the handle could be used now. */
   void check() {
     checkOpen();
-    check(0, Run.current());
+    if (run != Run.current().number) {
+      throw Errors.stale();
+    }
   }
 
   void checkOpen() {
@@ -76,21 +88,8 @@ final class Handle extends PhantomReference<Object> {
     }
   }
 
-  private void check(int seen, Run current) {
-    if ((seen & ENDED) != 0) {
-      throw Errors.closed();
-    }
-    if (run != current.number) {
-      throw Errors.stale();
-    }
-  }
-
   boolean isEnded() {
     return (state & ENDED) != 0;
-  }
-
-  boolean isIdle() {
-    return state == 0;
   }
 
   void close() {

@@ -25,6 +25,9 @@ final class Natives {
     STRATEGY,
     COLLECT_CYCLES,
     LEAK_REPORT,
+    SETTLE,
+    PEEK,
+    RECORD_EVENTS,
     DL_OPEN,
     DL_CLOSE,
     DL_ERROR;

@@ -60,7 +60,7 @@ final class Noticer extends Thread {
     synchronized (PENDING) {
       if (sentinel.refersTo(null)) {
         Reference<Object> next = new WeakReference<>(new Object());
-        for (Handle handle : Stripe.list(true)) {
+        for (Handle handle : Stripe.list(each -> each.refersTo(null))) {
           notice(handle);
         }
         flush();

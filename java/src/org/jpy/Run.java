@@ -32,6 +32,7 @@ final class Run {
 
   static void begin(int number, long host, long intern) {
     Noticer.launch();
+    Monitor.launch();
     current = new Run(number, host, intern);
   }
 

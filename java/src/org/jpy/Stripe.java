@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * A list of live handles. Threads pick a stripe by their id, so they seldom share a lock, and one
@@ -81,13 +82,13 @@ final class Stripe {
     counters.putLong(counter, counters.getLong(counter) + 1);
   }
 
-  /** Lists the handles whose owners the collector has found dead, or else all the others. */
-  static List<Handle> list(boolean dead) {
+  /** Lists the handles that a test, which must not block, accepts. */
+  static List<Handle> list(Predicate<Handle> wanted) {
     List<Handle> found = new ArrayList<>();
     for (Stripe stripe : ALL) {
       synchronized (stripe.head) {
         for (Handle handle = stripe.head[HEAD]; handle != null; handle = handle.next) {
-          if (handle.refersTo(null) == dead) {
+          if (wanted.test(handle)) {
             found.add(handle);
           }
         }
