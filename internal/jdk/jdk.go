@@ -32,7 +32,8 @@ func Find(home string) (JDK, error) {
 	if home == "" {
 		source, home = "JAVA_HOME", os.Getenv("JAVA_HOME")
 	}
-	if home == "" {
+	// Given this program as its java, Maven's Surefire points JAVA_HOME at the folder above the link.
+	if home == "" || isSelf(filepath.Join(home, "bin", "java")) {
 		return onPath()
 	}
 	found, err := examine(home)

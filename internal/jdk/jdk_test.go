@@ -42,6 +42,11 @@ func TestTheArgumentBeatsJavaHomeWhichBeatsThePath(t *testing.T) {
 	check("", inHome, 21)
 	t.Setenv("JAVA_HOME", "")
 	check("", onPath, 25)
+
+	ours := t.TempDir() // as Maven's Surefire sets it
+	require.NoError(t, os.Rename(linkTo(t, self), filepath.Join(ours, "bin")))
+	t.Setenv("JAVA_HOME", ours)
+	check("", onPath, 25)
 }
 
 func TestAVersionManagersScriptIsAskedForItsHome(t *testing.T) {
