@@ -41,15 +41,15 @@ func (p *plan) steps() []step {
 	return all
 }
 
-// wanted spares the user a second wait for a cell that hung. An unrecorded run cannot be
-// watched, so it is only for a cell that has been seen to end well.
+// wanted spares the user a second wait for a cell that hung or had no host. An unrecorded run
+// cannot be watched, so it is only for a cell that has been seen to end well.
 func (s step) wanted() bool {
 	if s.unrecorded {
 		return len(s.Runs) > 0 && !slices.ContainsFunc(s.Runs, func(run results.Run) bool {
 			return run.Stopped || run.Outcome.Severity() > results.Leak.Severity()
 		})
 	}
-	return !slices.ContainsFunc(s.Runs, func(run results.Run) bool { return run.Outcome.Hung() })
+	return !slices.ContainsFunc(s.Runs, func(run results.Run) bool { return run.Outcome.Hung() || run.Outcome == results.Error })
 }
 
 // measure runs the plan. If it cannot get to the end, it returns what it has with the reason.

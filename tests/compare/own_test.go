@@ -108,6 +108,12 @@ func TestACommandThatStartsNoHostIsAnError(t *testing.T) {
 	assert.Empty(t, c.Summary.Properties)
 }
 
+func TestAMistypedClassIsAnError(t *testing.T) {
+	c := compare(t, 1, "--quick", "--strategies=init", "--", "java", "NoSuchMain")
+	assert.Regexp(t, `\| .*NoSuchMain`, c.Stdout)
+	assert.Empty(t, c.Summary.Properties)
+}
+
 func TestWithoutOutOnlyTheLogsOfSpoiltRunsStay(t *testing.T) {
 	temporary := t.TempDir()
 	c := testenv.Gojpy(t, "compare", "--quick", "--strategies=init", "--", "python", "-c",

@@ -121,14 +121,18 @@ func completed(run results.Run) bool {
 	return !run.Stopped && run.Outcome.Severity() <= results.Failed.Severity()
 }
 
+// didItsWork is completed, but for a program that failed. A suite goes on after a test fails.
+func didItsWork(run results.Run) bool {
+	return completed(run) && (run.Outcome != results.Failed || len(run.Tests) > 0)
+}
+
 // leanest returns the row that needed the least memory to do all of the work, or nil.
 func (g Group) leanest(gil results.GIL) *Row {
 	var best *Row
 	for i, row := range g.Rows {
 		// A built-in workload may do far more in its time under one GIL policy than under the other.
 		comparable := row.GIL == gil || !g.Workload.BuiltIn
-		if worst := row.Worst(); comparable && completed(worst) && worst.Outcome != results.Failed &&
-			(best == nil || row.Memory.Median < best.Memory.Median) {
+		if comparable && didItsWork(row.Worst()) && (best == nil || row.Memory.Median < best.Memory.Median) {
 			best = &g.Rows[i]
 		}
 	}

@@ -66,7 +66,7 @@ func ended(g Group, outcome results.Outcome, title, remedy string) (*Finding, re
 	run := runs[0]
 	finding := &Finding{
 		Outcome: outcome, Title: title + " under " + which(rows, g.Rows), Remedy: remedy, Hang: run.Hang, Log: run.Log,
-		Detail: fmt.Sprintf("Seen in %d of %s; the first, under %s: %s.", len(runs), units.Plural(total, "run"), rows[0].Setting, run.Reason),
+		Detail: fmt.Sprintf("Seen in %d of %s. Under %s: %s.", len(runs), units.Plural(total, "run"), rows[0].Setting, run.Reason),
 	}
 	for _, test := range run.Tests {
 		if test.Status == results.Unfinished {

@@ -28,7 +28,7 @@ func (a *Analysis) notes() []string {
 			notes = append(notes, fmt.Sprintf("In %s, loops were not searched for: %s", a.Title(group), unsearched))
 		}
 		idle := group.where(func(r Row) bool {
-			return !group.Workload.BuiltIn && slices.ContainsFunc(r.Runs, completed) &&
+			return !group.Workload.BuiltIn && slices.ContainsFunc(r.Runs, didItsWork) &&
 				!slices.ContainsFunc(r.Runs, func(run results.Run) bool { return run.Collections > 0 || run.Stats.Noticed > 0 })
 		})
 		if len(idle) > 0 {

@@ -38,6 +38,11 @@ func (a *Analysis) Summarised() *results.Results {
 
 // Failures describes the cells with an outcome that their workload forbids.
 func (a *Analysis) Failures() (failures []string) {
+	// A command that fails alike under every setting, and outside any test, is most likely mistyped.
+	ran := func(run results.Run) bool { return run.Outcome != results.Failed || len(run.Tests) > 0 }
+	if !slices.ContainsFunc(a.Cells, func(c results.Cell) bool { return slices.ContainsFunc(c.Runs, ran) }) {
+		return []string{"the workload failed in every run (" + a.Cells[0].Runs[0].Reason + ")"}
+	}
 	for _, group := range a.Groups {
 		for _, row := range group.Rows {
 			forbidden := func(run results.Run) bool { return group.Workload.Forbids(row.GIL, run.Outcome) }

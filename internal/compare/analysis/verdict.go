@@ -73,7 +73,7 @@ func (a *Analysis) faults(setting results.Setting) []int {
 	var stopped, failed, tests, ceiling, leaked, bloated int
 	for _, row := range a.rows(setting) {
 		switch worst := row.Worst(); {
-		case worst.Outcome == results.Failed:
+		case worst.Outcome == results.Failed && didItsWork(worst):
 			failed++
 			tests += len(slices.DeleteFunc(slices.Clone(worst.Tests), func(t results.Test) bool { return t.Status != results.TestFailed }))
 		case worst.Outcome == results.Leak && worst.Stopped:
@@ -105,13 +105,13 @@ func (a *Analysis) beats(x, y results.Setting) bool {
 func (a *Analysis) verdict() Verdict {
 	all := a.candidates()
 	if len(all) == 0 {
-		return Verdict{Sentences: []string{"There is no verdict, because no setting was measured on every workload."}}
+		return Verdict{Sentences: []string{"There is no verdict, because no setting was measured in full."}}
 	}
 	fewest := a.faults(slices.MinFunc(all, func(x, y results.Setting) int { return slices.Compare(a.faults(x), a.faults(y)) }))
 	best := slices.DeleteFunc(slices.Clone(all), func(s results.Setting) bool { return !slices.Equal(a.faults(s), fewest) })
 	trouble := a.trouble()
 	if fewest[0] > 0 {
-		return Verdict{Sentences: []string{"No setting can be recommended, because none ran to the end every time.", trouble}}
+		return Verdict{Sentences: []string{"No setting can be recommended, because under each some run failed or hung.", trouble}}
 	}
 
 	// The first that nothing beats. If they beat each other in a ring, that is the first of all.
@@ -142,7 +142,7 @@ func (a *Analysis) reason(choice results.Setting, best []results.Setting, measur
 	case measured == 1 && faultless:
 		return "it ran without a fault"
 	case measured == 1:
-		return "it has the faults below"
+		return "it had faults"
 	case faultless && len(best) == 1:
 		return "it alone ran without a fault"
 	case faultless && len(best) == measured:

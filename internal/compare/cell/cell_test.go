@@ -229,3 +229,9 @@ func TestOnlyABacklogThatNobodyTouchesIsALeak(t *testing.T) {
 	lately := func(second int64) int64 { return second / 3 }
 	assert.False(t, stuck(host(lately, lately)), "it has only just appeared")
 }
+
+func TestAnExcerptKeepsTheMessageAboveADeepStack(t *testing.T) {
+	const frame = "\tat a.B.c(B.java:1)"
+	assert.Equal(t, "[ERROR] no such plugin"+strings.Repeat("\n"+frame, 3)+"\nbye",
+		excerpt("[\x1b[1;31mERROR\x1b[m] no such plugin\r\n"+strings.Repeat(frame+"\n", 100)+"\nbye\n"))
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -108,9 +109,24 @@ func closeAll(files ...*os.File) {
 	}
 }
 
-// excerpt returns the part of the output that is most likely to say what went wrong.
+var (
+	colour    = regexp.MustCompile("\x1b\\[[0-9;]*m")
+	javaFrame = regexp.MustCompile(`\sat [\w$./@<>-]+ ?\(`)
+)
+
+// excerpt returns the part of the output that is most likely to say what went wrong: its end,
+// without the depths of Java's stacks, which would push the message out.
 func excerpt(output string) string {
-	const most, mostLines = 4000, 30
-	lines := strings.Split(strings.TrimSpace(output[max(len(output)-most, 0):]), "\n")
+	const searched, mostLines, mostFrames, longestLine = 64 << 10, 20, 3, 500
+	var lines []string
+	frames := 0
+	for line := range strings.Lines(colour.ReplaceAllString(output[max(len(output)-searched, 0):], "")) {
+		if frames++; !javaFrame.MatchString(line) {
+			frames = 0
+		}
+		if line = strings.TrimRight(line, " \r\n"); line != "" && frames <= mostFrames {
+			lines = append(lines, line[:min(len(line), longestLine)])
+		}
+	}
 	return strings.ToValidUTF8(strings.Join(lines[max(len(lines)-mostLines, 0):], "\n"), "\uFFFD")
 }
