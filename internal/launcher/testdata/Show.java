@@ -21,7 +21,8 @@ public final class Show {
     System.out.println(self.getName() + " daemon " + self.isDaemon());
     System.out.println("loader " + (self.getContextClassLoader() == Show.class.getClassLoader()));
     System.out.println("assertions " + Show.class.desiredAssertionStatus());
-    System.out.println("open " + Object.class.getModule().isOpen("java.io", Show.class.getModule()));
+    System.out.println(
+        "open " + Object.class.getModule().isOpen("java.io", Show.class.getModule()));
     System.out.println("small heap " + (Runtime.getRuntime().maxMemory() <= 64 << 20));
     Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook")));
 

@@ -1,0 +1,53 @@
+package bridge_test
+
+import (
+	"fmt"
+
+	"github.com/gojpy/gojpy/bridge"
+	"github.com/gojpy/gojpy/jvm"
+	"github.com/gojpy/gojpy/py"
+)
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func Example() {
+	vm := must(bridge.Start(bridge.Config{}))
+
+	words := must(vm.New("java.util.TreeSet", "(Ljava/util/Collection;)V", []string{"pear", "fig", "pear"}))
+	defer words.Close()
+	wrapper := must(bridge.ToPython(words))
+	defer wrapper.Close()
+	join := must(py.Eval("', '.join"))
+	defer join.Close()
+	fmt.Println(must(py.Call[string](join, wrapper)))
+	// Output: fig, pear
+}
+
+func ExampleToJava() {
+	must(bridge.Start(bridge.Config{}))
+
+	fraction := must(py.Eval("__import__('fractions').Fraction(6, 8)"))
+	defer fraction.Close()
+	handle := must(bridge.ToJava(fraction)) // an org.jpy.PyObject
+	defer handle.Close()
+	fmt.Println(must(jvm.As[string](handle.Call("repr", "()Ljava/lang/String;"))))
+	// Output: Fraction(3, 4)
+}
+
+func ExampleStats() {
+	must(bridge.Start(bridge.Config{}))
+
+	before := bridge.Stats()
+	must(py.Eval("[]")).Close()
+	fmt.Println(bridge.Stats().Closed - before.Closed)
+	// Output: 1
+}
