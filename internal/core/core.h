@@ -90,6 +90,7 @@ uintptr_t core_string(uintptr_t env, pyobj text);
 // method.c
 bool core_make_method_types(void);
 pyobj core_new_method(uintptr_t index, bool descriptor);
+pyobj core_call(pyobj method, pyobj *args, size_t flagged, pyobj keywords);
 bool core_keeps_gil(void);
 
 // mirror.c

@@ -75,7 +75,7 @@ static inline pyobj replay(JNIEnv *env, const core_plan *p, const pyobj *args, j
 
   cpy_crossing c = cpy_drop(core_keeps_gil());
   jvalue v = gojni_call(env, how, letter, target, method, values + skipped);
-  bool threw = gojni_pending(env);
+  bool threw = how == GOJNI_CONSTRUCTOR ? !v.l : gojni_pending(env);
   forget(env, values, made);
   int64_t now = cpy_retake(c);
   if (threw) return coreRaise((uintptr_t)env);
@@ -97,7 +97,7 @@ static inline pyobj replay(JNIEnv *env, const core_plan *p, const pyobj *args, j
   return result;
 }
 
-static pyobj call(pyobj self, pyobj *args, size_t flagged, pyobj keywords) {
+pyobj core_call(pyobj self, pyobj *args, size_t flagged, pyobj keywords) {
   if (cpy_forked()) return 0;
   core_method *m = CORE_BODY(core_method, self);
   ssize_t count = flagged & ~PY_VECTORCALL_ARGUMENTS_OFFSET;
@@ -149,6 +149,6 @@ bool core_make_method_types(void) {
 
 pyobj core_new_method(uintptr_t index, bool descriptor) {
   pyobj self = PyType_GenericAlloc(descriptor ? core.descriptor_type : core.overloads_type, 0);
-  if (self) *CORE_BODY(core_method, self) = (core_method){.vectorcall = call, .index = index};
+  if (self) *CORE_BODY(core_method, self) = (core_method){.vectorcall = core_call, .index = index};
   return self;
 }

@@ -40,6 +40,26 @@ static int construct(pyobj self, pyobj args, pyobj keywords) {
   return result ? 0 : -1;
 }
 
+// create is allocate and construct for a call of a resolved type, which then needs no tuple.
+static pyobj create(pyobj type, const pyobj *args, size_t flagged, pyobj keywords) {
+  size_t count = flagged & ~PY_VECTORCALL_ARGUMENTS_OFFSET, given = count + (keywords ? PyTuple_Size(keywords) : 0);
+  pyobj few[1 + CORE_MOST_GUARDS], *all = given < CORE_MOST_GUARDS ? few : malloc((2 + given) * sizeof(pyobj));
+  if (!all) return PyErr_SetString(cpy.MemoryError, "too many arguments"), 0;
+  pyobj self = PyType_GenericAlloc(type, 0);
+  all[0] = type, all[1] = self;
+  for (size_t i = 0; i < given; i++) all[2 + i] = args[i];
+  // A resolved type's members never change, so a borrowed one will do.
+  pyobj found = _PyType_Lookup(type, core.constructor_name), result = 0;
+  if (self && found && (cpy_type(found) == core.overloads_type || cpy_type(found) == core.descriptor_type)) {
+    result = core_call(found, all + 1, 1 + count, keywords);
+  } else if (self) {
+    result = PyObject_VectorcallMethod(core.constructor_name, all, 2 + count, keywords);
+  }
+  if (all != few) free(all);
+  Py_DecRef(result ? result : self);
+  return result ? self : 0;
+}
+
 static int get_buffer(pyobj self, Py_buffer *view, int flags) {
   view->obj = 0;
   return !cpy_forked() && coreExport(self, view, flags) ? 0 : -1;
@@ -63,7 +83,15 @@ pyobj core_new_type(const char *name, pyobj base, bool exports) {
 }
 
 // Before 3.12 a type from a spec cannot be given a metaclass. Ours add no fields to `type`.
-void core_set_metaclass(pyobj type, pyobj metaclass) { CPY_STORE(*cpy_type_field(type), cpy_retain(metaclass)); }
+void core_set_metaclass(pyobj type, pyobj metaclass) {
+  bool resolved = PyType_GetSlot(metaclass, Py_tp_getattro) == PyType_GetSlot(cpy.Type, Py_tp_getattro);
+  if (resolved) {
+    CPY_STORE(*cpy_vectorcall_field(type), (void *)create); // subclasses do not inherit it
+    // Before 3.12 a metaclass that is written in Python lacks the flag.
+    __atomic_fetch_or(cpy_flags_field(metaclass), Py_TPFLAGS_HAVE_VECTORCALL, __ATOMIC_RELAXED);
+  }
+  CPY_STORE(*cpy_type_field(type), cpy_retain(metaclass));
+}
 
 // core_adopt gives an empty wrapper a reference of its own. It returns self, borrowed.
 pyobj core_adopt(uintptr_t raw, uintptr_t ref, pyobj self, int class_id) {

@@ -39,7 +39,7 @@ enum {
 };
 enum {
   Py_bf_getbuffer = 1, Py_bf_releasebuffer = 2, Py_tp_call = 50, Py_tp_clear = 51, Py_tp_dealloc = 52,
-  Py_tp_descr_get = 54, Py_tp_init = 60, Py_tp_new = 65, Py_tp_repr = 66, Py_tp_str = 70,
+  Py_tp_descr_get = 54, Py_tp_getattro = 58, Py_tp_init = 60, Py_tp_new = 65, Py_tp_repr = 66, Py_tp_str = 70,
   Py_tp_traverse = 71, Py_tp_members = 72,
   Py_tp_free = 74, Py_tp_finalize = 80,
 };
@@ -120,11 +120,13 @@ enum {
   F(char *, PyBytes_AsString, (pyobj o), (o)) \
   F(ssize_t, PyBytes_Size, (pyobj o), (o)) \
   F(pyobj, PyUnicode_DecodeUTF8, (const char *s, ssize_t n, const char *e), (s, n, e)) \
+  F(pyobj, PyUnicode_DecodeLatin1, (const char *s, ssize_t n, const char *e), (s, n, e)) \
   F(pyobj, PyUnicode_DecodeUTF16, (const void *s, ssize_t n, const char *e, int *order), (s, n, e, order)) \
   F(pyobj, PyUnicode_AsEncodedString, (pyobj o, const char *code, const char *e), (o, code, e)) \
   F(ssize_t, PyUnicode_GetLength, (pyobj o), (o)) \
   F(uint32_t *, PyUnicode_AsUCS4, (pyobj o, uint32_t *to, ssize_t n, int nul), (o, to, n, nul)) \
   P(PyUnicode_InternInPlace, (pyobj *o), (o)) \
+  F(pyobj, _PyType_Lookup, (pyobj t, pyobj name), (t, name)) \
   F(int, PyType_IsSubtype, (pyobj a, pyobj b), (a, b)) \
   F(unsigned long, PyType_GetFlags, (pyobj t), (t)) \
   F(void *, PyType_GetSlot, (pyobj t, int slot), (t, slot)) \
@@ -188,6 +190,13 @@ CPY_FUNCTIONS(F, P)
 // The type is the last field of the object header in every build.
 static inline pyobj *cpy_type_field(pyobj o) { return (pyobj *)(o + cpy.header) - 1; }
 static inline pyobj cpy_type(pyobj o) { return *cpy_type_field(o); }
+
+// The words of a type, after the header, have had one order since 3.8. No function sets these fields before 3.14.
+enum { CPY_TP_VECTORCALL_OFFSET = 5, CPY_TP_FLAGS = 19 };
+static inline unsigned long *cpy_flags_field(pyobj type) { return (unsigned long *)(type + cpy.header) + CPY_TP_FLAGS; }
+static inline void **cpy_vectorcall_field(pyobj type) {
+  return (void **)(type + ((ssize_t *)(cpy.Type + cpy.header))[CPY_TP_VECTORCALL_OFFSET]);
+}
 
 static inline pyobj cpy_retain(pyobj o) {
   Py_IncRef(o);

@@ -4,6 +4,12 @@
 #include "cpy.h"
 
 pyobj cpy_from_utf16(const uint16_t *text, ssize_t length) {
+  if (length <= CPY_SHORT_TEXT) {
+    char narrow[CPY_SHORT_TEXT];
+    uint16_t all = 0;
+    for (ssize_t i = 0; i < length; i++) all |= text[i], narrow[i] = text[i];
+    if (all <= 0xFF) return PyUnicode_DecodeLatin1(narrow, length, NULL); // several times as fast
+  }
   // A stated byte order keeps a leading U+FEFF.
   int order = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? -1 : 1;
   return PyUnicode_DecodeUTF16(text, 2 * length, "surrogatepass", &order);
