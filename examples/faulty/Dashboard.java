@@ -22,7 +22,7 @@ public final class Dashboard {
   }
 
   /** Takes the path of dashboard.py. */
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException, InterruptedException {
     PyLib.startPython();
     PyObject.executeCode(Files.readString(Path.of(args[0])), PyInputMode.SCRIPT).close();
     Dashboard dashboard = new Dashboard(PyModule.getMain());
@@ -56,11 +56,12 @@ public final class Dashboard {
   }
 
   /** Each frame has 1 MiB of pixels, and its handle is never closed. */
-  private void renderFrames(int count) {
+  private void renderFrames(int count) throws InterruptedException {
     long brightness = 0;
     for (int i = 0; i < count; i++) {
       PyObject frame = python.call("Frame", i);
       brightness += frame.getAttribute("brightness", Long.class);
+      Thread.sleep(3); // until the next frame is due
     }
     System.out.println("mean brightness: " + brightness / count);
   }

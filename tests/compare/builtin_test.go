@@ -30,7 +30,7 @@ func TestQuickTellsTheStrategiesApart(t *testing.T) {
 }
 
 func TestAdaptiveLeavesNothingOnAnyWorkload(t *testing.T) {
-	c := compare(t, 0, "--workloads=all", "--strategies=adaptive", "--gil=drop", "--repeat=1", "--duration=100ms")
+	c := compare(t, 0, "--workloads=all", "--strategies=adaptive", "--gil=drop", "--repeat=1", "--duration=400ms")
 	require.Len(t, c.Cells, len(workloads.All()))
 	for _, cell := range c.Cells {
 		run := cell.Worst()

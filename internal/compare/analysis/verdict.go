@@ -213,24 +213,28 @@ func (a *Analysis) trouble() string {
 		{"leaked", outcome(results.Leak)},
 		{"needed more than twice the memory", func(r Row) bool { return r.Bloated }},
 	}
-	var clauses []string
+	var clauses, before []string
 	for _, kind := range kinds {
-		var faults []string
+		var unders []string
 		hit := map[string][]string{}
 		for _, group := range a.Groups {
 			if rows := group.where(kind.has); len(rows) > 0 {
-				fault := kind.what + " under " + which(rows, group.Rows)
-				if hit[fault] == nil {
-					faults = append(faults, fault)
+				under := " under " + which(rows, group.Rows)
+				if hit[under] == nil {
+					unders = append(unders, under)
 				}
-				hit[fault] = append(hit[fault], a.Title(group))
+				hit[under] = append(hit[under], a.Title(group))
 			}
 		}
-		for _, fault := range faults {
-			if len(a.Groups) > 1 {
-				fault = few(hit[fault]) + " " + fault
+		for _, under := range unders {
+			switch last := len(clauses) - 1; {
+			case len(a.Groups) > 1:
+				clauses = append(clauses, few(hit[under])+" "+kind.what+under)
+			case slices.Equal(unders, before):
+				clauses[last] = strings.TrimSuffix(clauses[last], under) + " and " + kind.what + under
+			default:
+				clauses, before = append(clauses, kind.what+under), unders
 			}
-			clauses = append(clauses, fault)
 		}
 	}
 	switch {

@@ -25,11 +25,11 @@ import (
 const actVariable = "CELL_TEST_ACT"
 
 const dump = `Full thread dump OpenJDK
-"main" waiting on condition
+"main" #1 prio=5 nid=0x1 waiting on condition
 JNI global refs: 5
 === gojpy dump ===
 --- GIL ---
-thread "main" (tid 1) holds the GIL
+thread "gojpy" (tid 1) holds the GIL
 %s
 --- Python ---
 File "app.py", line 3
@@ -166,7 +166,7 @@ func TestAStandstillWithAWaiterIsADeadlock(t *testing.T) {
 	require.Equal(t, results.Deadlock, result.Outcome)
 	assert.Equal(t, &results.Hang{
 		GIL:    []string{`thread "main" (tid 1) holds the GIL`, `thread "helper" (tid 2) waits for the GIL`},
-		Java:   "Full thread dump OpenJDK\n\"main\" waiting on condition\nJNI global refs: 5",
+		Java:   "Full thread dump OpenJDK\n\"main\" #1 prio=5 nid=0x1 waiting on condition\nJNI global refs: 5",
 		Python: `File "app.py", line 3`, Go: "goroutine 1",
 	}, result.Hang)
 	assert.Equal(t, "started", result.Output)

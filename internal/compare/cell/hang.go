@@ -2,9 +2,12 @@ package cell
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -46,13 +49,17 @@ func join(a, b string) string { return strings.TrimSpace(a + "\n\n" + b) }
 
 func (p *process) askHost(ctx context.Context, pid int) *results.Hang {
 	stdout, stderr := overhear(p.stdout, pid, "fd/1"), overhear(p.stderr, pid, "fd/2")
-	defer p.stdout.listen(nil)
-	defer p.stderr.listen(nil)
+	// A build tool may pass either stream on as the other.
+	heard := func() string { return stdout() + "\n" + stderr() }
+	defer func() {
+		p.stdout.listen(nil)
+		p.stderr.listen(nil)
+		// One stream after the other, since the two dumps would interleave.
+		_, _ = io.WriteString(p.output, heard())
+	}()
 	if syscall.Kill(pid, syscall.SIGQUIT) != nil {
 		return nil
 	}
-	// A build tool may pass either stream on as the other.
-	heard := func() string { return stdout() + "\n" + stderr() }
 	complete := func(text string) bool {
 		return strings.Contains(text, dumpEnd) && strings.Contains(text, javaStart) == strings.Contains(text, javaEnd)
 	}
@@ -90,7 +97,11 @@ func parseDump(text string) *results.Hang {
 		Python: shorten(between(dump, "--- Python ---", "--- Go ---")),
 		Go:     shorten(between(dump, "--- Go ---", dumpEnd)),
 	}
+	names := javaNames(text)
 	for line := range strings.Lines(shorten(between(dump, "--- GIL ---", "--- Python ---"))) {
+		if match := gilThread.FindStringSubmatch(line); match != nil && names[match[1]] != "" {
+			line = fmt.Sprintf("thread %s (tid %s)%s", names[match[1]], match[1], line[len(match[0]):])
+		}
 		if line = strings.TrimSpace(line); line != "" {
 			hang.GIL = append(hang.GIL, line)
 		}
@@ -103,6 +114,24 @@ func parseDump(text string) *results.Hang {
 		return nil
 	}
 	return &hang
+}
+
+var (
+	gilThread = regexp.MustCompile(`^thread ".*" \(tid (\d+)\)`)
+	// The id is hexadecimal in JDK 17, and decimal later.
+	javaThread = regexp.MustCompile(`(?m)^(".*") #\d+ .* nid=(\w+) `)
+)
+
+// javaNames maps the kernel's thread ids to quoted Java names. The host knows only the kernel's
+// names, which are cut to 15 bytes, and which Java's main thread lacks.
+func javaNames(text string) map[string]string {
+	names := map[string]string{}
+	for _, match := range javaThread.FindAllStringSubmatch(text, -1) {
+		if id, err := strconv.ParseInt(match[2], 0, 64); err == nil {
+			names[strconv.FormatInt(id, 10)] = strings.ToValidUTF8(match[1], "\uFFFD")
+		}
+	}
+	return names
 }
 
 func between(text, start, end string) string {
@@ -121,8 +150,9 @@ func shorten(stacks string) string {
 // blocked reports whether a thread of the program waits for the GIL, or the JVM has found a
 // deadlock. The cleanup worker does not count: it also waits behind a holder that is only slow.
 func blocked(hang *results.Hang) bool {
+	const worker = `thread "PyObject-cleanu` // as the kernel cuts it
 	waits := func(line string) bool {
-		return strings.Contains(line, ") waits for the GIL") && !strings.HasPrefix(line, `thread "PyObject-cleanup"`)
+		return strings.Contains(line, ") waits for the GIL") && !strings.HasPrefix(line, worker)
 	}
 	return hang != nil && (strings.Contains(hang.Java, "Java-level deadlock") || slices.ContainsFunc(hang.GIL, waits))
 }

@@ -46,7 +46,7 @@ func (c *clip) String() string {
 	return string(c.head) + string(tail)
 }
 
-// tap passes a stream on, and copies it to a listener while it has one.
+// tap passes a stream on, or to a listener while it has one.
 type tap struct {
 	mutex    sync.Mutex
 	next     io.Writer
@@ -57,7 +57,7 @@ func (t *tap) Write(data []byte) (int, error) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	if t.listener != nil {
-		_, _ = t.listener.Write(data) // a clip, which cannot fail
+		return t.listener.Write(data)
 	}
 	return t.next.Write(data)
 }

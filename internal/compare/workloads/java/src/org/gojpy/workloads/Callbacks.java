@@ -28,7 +28,7 @@ final class Callbacks {
     rest.scheduleAtFixedRate(() -> garbage = new byte[400_000], 0, 2, TimeUnit.MILLISECONDS);
     feed(trial, source, new Sink(trial.meter(), nanos, DROP), computing);
     rest.shutdown();
-    return trial.settle(Trial.PATIENCE_MILLIS);
+    return trial.settle();
   }
 
   static long handoff(Trial trial, int payloadBytes, long nanos) throws InterruptedException {
@@ -41,7 +41,7 @@ final class Callbacks {
         };
     feed(trial, source, new Sink(trial.meter(), nanos, askHelper), 0);
     helper.shutdown();
-    return trial.settle(Trial.PATIENCE_MILLIS);
+    return trial.settle();
   }
 
   static long fromNativeThreads(Trial trial, int threads, long nanos) throws InterruptedException {
@@ -54,7 +54,7 @@ final class Callbacks {
           .call("feed_from_native_threads", source.python(), sinks, CALLS_PER_NATIVE_THREAD)
           .close();
     }
-    return trial.settle(Trial.PATIENCE_MILLIS);
+    return trial.settle();
   }
 
   /** Runs callbacks that check and close their items for a moment. */

@@ -30,7 +30,7 @@ final class Calls {
     for (Meter meter = trial.meter(); meter.elapsed() < nanos; meter.tick()) {
       source.make(meter.operations());
     }
-    return trial.settle(Trial.PATIENCE_MILLIS);
+    return trial.settle();
   }
 
   static long idle(Trial trial, int objects) throws InterruptedException {
@@ -51,7 +51,7 @@ final class Calls {
 
   static long large(Trial trial, int objects) throws InterruptedException {
     drop(trial.source(1 << 20).warmUp(10), objects, trial);
-    return trial.settle(Trial.PATIENCE_MILLIS);
+    return trial.settle();
   }
 
   private static void drop(Source source, int objects, Trial trial) {
@@ -82,7 +82,7 @@ final class Calls {
       done.get();
     }
     pool.shutdown();
-    return trial.settle(Trial.PATIENCE_MILLIS);
+    return trial.settle();
   }
 
   static long collector(Trial trial, int objects, long nanos) throws InterruptedException {
@@ -95,7 +95,7 @@ final class Calls {
       PyLib.ensureGil(() -> CompletableFuture.runAsync(System::gc, other).join());
     }
     other.shutdown();
-    return trial.settle(Trial.PATIENCE_MILLIS);
+    return trial.settle();
   }
 
   /** Counts, for each round, the objects that were still held when Python began to finalise. */
@@ -131,6 +131,7 @@ final class Calls {
       listeners.add(source.python().call("listen", number, listeners));
       Source.check(listeners.get(0), number);
     }
-    return trial.settle(2 * Trial.PATIENCE_MILLIS);
+    // Loops show as handles that survive one collection after another, so those go on.
+    return Trial.awaitZero(trial::left, 2 * Trial.PATIENCE_MILLIS, System::gc);
   }
 }

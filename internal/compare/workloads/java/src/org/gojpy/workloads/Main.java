@@ -13,7 +13,8 @@ public final class Main {
     int status = 1;
     try {
       Trial trial = new Trial();
-      long left = run(args[0], trial, Integer.parseInt(args[1]), Long.parseLong(args[2]) * 1_000_000);
+      long left =
+          run(args[0], trial, Integer.parseInt(args[1]), Long.parseLong(args[2]) * 1_000_000);
       System.out.println("gojpy-workload " + trial.report(left));
       status = 0;
     } catch (Throwable failure) {

@@ -39,9 +39,9 @@ final class Trial {
    * Gives the strategy its chance, and returns how many objects are left then. Java collects once.
    * Counting is a trickle of calls that make handles, which is all that init and deferred need.
    */
-  long settle(long patienceMillis) throws InterruptedException {
+  long settle() throws InterruptedException {
     System.gc();
-    return awaitZero(this::left, patienceMillis, () -> python().call("merge_counts").close());
+    return awaitZero(this::left, PATIENCE_MILLIS, () -> python().call("merge_counts").close());
   }
 
   /** Waits for as long as a count falls, so that a slow strategy is not taken for a leaky one. */
@@ -58,7 +58,7 @@ final class Trial {
       if (left == 0 || System.nanoTime() - fell > patienceMillis * 1_000_000) {
         return left;
       }
-      if (polls % 100 == 0) {
+      if (polls % 100 == 1) {
         nowAndThen.run();
       }
       Thread.sleep(2);
