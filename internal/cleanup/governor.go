@@ -80,13 +80,14 @@ type governor struct {
 	now    func() time.Time
 
 	// busy is only ever tried. Its holder may lose the GIL, so waiting for it could deadlock.
-	busy      sync.Mutex
-	resident  gauge
-	heap      gauge
-	wrappers  int64 // the fewest wrappers seen since Python last collected for us
-	restUntil time.Time
-	cycles    cycleWatch
-	lingering lingerWatch
+	busy         sync.Mutex
+	resident     gauge
+	heap         gauge
+	wrappers     int64 // the fewest wrappers seen since Python last collected for us
+	heapRelieved bool  // that collection freed some
+	restUntil    time.Time
+	cycles       cycleWatch
+	lingering    lingerWatch
 
 	drained              atomic.Int64 // references that left the queue
 	paused, longestPause atomic.Int64
@@ -163,7 +164,9 @@ func (g *governor) heapGrown() bool {
 	if g.heap.step == 0 {
 		g.heap.step = min(leastStep, limit/heapSteps)
 	}
-	return grown && !g.resting()
+	// While collections help, more pauses are better than an OutOfMemoryError.
+	urgent := used > limit/4*3 && g.heapRelieved
+	return grown && (urgent || !g.resting())
 }
 
 // relieveResident frees Python objects that dead Java and Go handles pin.
@@ -224,7 +227,8 @@ func (g *governor) relieveHeap(p *policy) {
 		used, _ = g.memory.JavaHeap()
 	}
 	g.wrappers = g.memory.Wrappers()
-	g.heap.reset(used, min(leastStep, limit/heapSteps), limit/4, g.wrappers < before)
+	g.heapRelieved = g.wrappers < before
+	g.heap.reset(used, min(leastStep, limit/heapSteps), limit/4, g.heapRelieved)
 }
 
 // watchSurvivors runs a cycle pass when many new handles have lived through a Java collection.

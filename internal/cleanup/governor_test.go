@@ -232,6 +232,14 @@ func TestWrappersInPythonsGarbageDoNotFillTheJavaHeap(t *testing.T) {
 	})
 }
 
+func TestANearlyFullJavaHeapCutsTheRestShort(t *testing.T) {
+	govern(t, nil, func(t *testing.T, m *fakeMemory) {
+		m.heapLimit, m.pause = 512*mebibyte, time.Second
+		m.produce(3000, &m.litter)
+		assert.Less(t, m.heapPeak, m.heapLimit)
+	})
+}
+
 func TestPythonCollectionsBackOffWhileWrappersAreKept(t *testing.T) {
 	govern(t, nil, func(t *testing.T, m *fakeMemory) {
 		m.heapLimit = 1024 * mebibyte

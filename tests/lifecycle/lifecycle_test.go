@@ -35,9 +35,9 @@ func (h host) command(t *testing.T, env []string, command string, args ...string
 }
 
 // junit runs one class of the suites, none of whose tests may be skipped.
-func (h host) junit(t *testing.T, class string, options ...string) {
-	result := testenv.MustRun(t, h.command(t, nil, "junit", append(options, "-c", "lifecycle."+class, "--details=summary")...))
-	assert.Regexp(t, ` 0 tests aborted[^0-9]+[1-9]\d* tests successful`, result.Stdout)
+func (h host) junit(t *testing.T, env []string, class string, options ...string) {
+	result := testenv.MustRun(t, h.command(t, env, "junit", append(options, "-c", "lifecycle."+class, "--details=summary")...))
+	assert.Regexp(t, ` 0 tests skipped\D+\d+ tests started\D+0 tests aborted\D+[1-9]\d* tests successful`, result.Stdout)
 }
 
 var figure = regexp.MustCompile(`(?m)^(\w+)=(\d+)$`)
@@ -72,6 +72,7 @@ func TestLifecycle(t *testing.T) {
 	parallel(t, "Java handles", h.adaptiveFreesWhatJavaHandlesPin)
 	parallel(t, "wrappers", h.adaptiveFreesWhatWrappersPin)
 	parallel(t, "3.13t", h.theGILStaysOff)
+	parallel(t, "virtual threads", h.virtualThreadsLeaveNothingBehind)
 }
 
 func (h host) switchesSelectWhatThePairSays(t *testing.T) {
@@ -83,13 +84,13 @@ func (h host) switchesSelectWhatThePairSays(t *testing.T) {
 		"":                                                                   settings.Adaptive,
 	} {
 		parallel(t, string(strategy), func(t *testing.T) {
-			h.junit(t, "StrategyTest", append(strings.Fields(switches), "-Dexpected.strategy="+string(strategy), "-DPyObject.passive_sleep_millis=20")...)
+			h.junit(t, nil, "StrategyTest", append(strings.Fields(switches), "-Dexpected.strategy="+string(strategy), "-DPyObject.passive_sleep_millis=20")...)
 		})
 	}
 }
 
 func (h host) initDoesNotBlockWhileTheGILIsHeld(t *testing.T) {
-	h.junit(t, "ConstructorTest", "-DPyObject.cleanup=init", "-Dexpected.strategy=init", "-Dgojpy.gil=hold", "-Dexpected.gil=hold")
+	h.junit(t, nil, "ConstructorTest", "-DPyObject.cleanup=init", "-Dexpected.strategy=init", "-Dgojpy.gil=hold", "-Dexpected.gil=hold")
 }
 
 func (h host) restartsSurviveAbandonedHandles(t *testing.T) {
@@ -151,6 +152,12 @@ func (h host) adaptiveFreesWhatWrappersPin(t *testing.T) {
 		assert.Less(t, f["buffers"], int64(wanted), "the heap fills up")
 		assert.Zero(t, f["forced_python_collections"]+f["forced_pause_ns"])
 	}
+}
+
+func (h host) virtualThreadsLeaveNothingBehind(t *testing.T) {
+	home, err := toolchain.JDKHome(25)
+	testenv.SkipWithoutConda(t, err)
+	h.junit(t, []string{"JAVA_HOME=" + home}, "ThreadTest")
 }
 
 // The suites as a whole run on 3.14t.

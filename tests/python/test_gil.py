@@ -5,8 +5,9 @@ import sys
 import sysconfig
 import threading
 
-import jpy
 import pytest
+
+import jpy
 
 
 @pytest.fixture

@@ -5,8 +5,9 @@ import threading
 import time
 import weakref
 
-import jpy
 import pytest
+
+import jpy
 
 
 class Thing:
