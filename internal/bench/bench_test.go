@@ -94,7 +94,8 @@ func TestBridgesTakeTurnsAndOnlyThoseAsideSitOut(t *testing.T) {
 	}
 	assert.Equal(t, []bridge{gojpy, jpy, jep}, order(0))
 	assert.Equal(t, []bridge{jpy, gojpy}, order(1))
-	assert.Equal(t, []bridge{jep, gojpy, jpy}, order(2))
+	assert.Equal(t, []bridge{gojpy, jpy}, order(2))
+	assert.Equal(t, []bridge{gojpy, jpy, jep}, order(3))
 }
 
 func TestBadOptionsAreRefusedByName(t *testing.T) {

@@ -57,7 +57,7 @@ func decides(rows []row, j job, peer bridge) bool {
 }
 
 // schedule orders one round. The bridges run a job one straight after the other, and take turns to go first.
-// The cells on which no goal depends sit out every second round, to save time.
+// The cells on which no goal depends run only in every third round, to save time.
 func schedule(groups [][]cell, round int) (cells []cell) {
 	for _, group := range groups {
 		first := round % len(group)
@@ -65,5 +65,5 @@ func schedule(groups [][]cell, round int) (cells []cell) {
 			cells = slices.Concat(cells, group[first:], group[:first])
 		}
 	}
-	return slices.DeleteFunc(cells, func(c cell) bool { return c.aside && round%2 == 1 })
+	return slices.DeleteFunc(cells, func(c cell) bool { return c.aside && round%3 != 0 })
 }
