@@ -175,7 +175,7 @@ public class Server {
 func TestJarWorksInOneApplicationsClassLoaderAndRefusesASecond(t *testing.T) {
 	t.Parallel()
 	const (
-		expression = `__import__("jpy").get_type("Eval").jclassname`
+		expression = `(jpy := __import__("jpy"), jpy.collect_cycles(), jpy.leak_report(), jpy.get_type("Eval").jclassname)[-1]`
 		refusal    = `java.lang.UnsatisfiedLinkError: gojpy: another class loader has loaded gojpy.*\n`
 	)
 	args := []string{"-cp", testenv.Compile(t, "", serverSource), "Server", packages(t).Jar, testenv.Compile(t, "", evalSource), expression}
