@@ -336,9 +336,13 @@ def _logger() -> logging.Logger:
 if TYPE_CHECKING:
     logger: logging.Logger
 else:
+    _MADE_ON_USE = ("logger", "ch", "formatter")
+
+    def __dir__() -> list[str]:
+        return list({*globals(), *_MADE_ON_USE})
 
     def __getattr__(name: str) -> object:
-        if name not in ("logger", "ch", "formatter"):
+        if name not in _MADE_ON_USE:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         _logger()
         return globals()[name]
@@ -363,9 +367,7 @@ def _main() -> int:
         _logger().setLevel(args.log_level)
     if args.log_file:
         _logger().addHandler(logging.FileHandler(args.log_file))
-    return write_config_files(
-        args.out, args.java_home, args.jvm_dll, args.install_dir, args.req_java, args.req_py
-    )
+    return write_config_files(args.out, args.java_home, args.jvm_dll, args.install_dir, args.req_java, args.req_py)
 
 
 if __name__ == "__main__":

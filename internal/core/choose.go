@@ -40,20 +40,16 @@ func (s scope) choose(set *overloads, args []argument) match {
 		case rater.failed:
 			return match{}
 		case best.rival != nil && rater.round < overflowRound:
-			cpy.Raise(cpy.RuntimeError, "ambiguous Java method call, too many matching method overloads found")
-			explain(set, args, []*variant{best.variant, best.rival})
-			return match{}
+			return refuse("ambiguous Java method call, too many matching method overloads found", set, args, best.variant, best.rival)
 		case best.variant != nil:
 			return best
 		}
 	}
-	cpy.Raise(cpy.RuntimeError, "no matching Java method overloads found")
-	explain(set, args, set.variants)
-	return match{}
+	return refuse("no matching Java method overloads found", set, args, set.variants...)
 }
 
-// explain adds the arguments and the candidates to the pending exception.
-func explain(set *overloads, args []argument, candidates []*variant) {
+// refuse raises jpy's message, with the arguments and the candidates as notes.
+func refuse(message string, set *overloads, args []argument, candidates ...*variant) match {
 	if set.bound || set.constructs {
 		args = args[1:]
 	}
@@ -66,7 +62,9 @@ func explain(set *overloads, args []argument, candidates []*variant) {
 		notes = append(notes, "candidate: "+candidate.String())
 	}
 	slices.Sort(notes[1:])
+	cpy.Raise(cpy.RuntimeError, "%s", message)
 	annotate(notes...)
+	return match{}
 }
 
 // describe names an argument's type and, for a buffer, what decides which arrays it matches.

@@ -103,6 +103,8 @@ func boxFor(v cpy.Value, target *class, within func(span) bool) byte {
 		return letter
 	case v.Kind == cpy.KindBool && (loose || target.is(takesBoolean)):
 		return 'Z'
+	case v.Kind == cpy.KindBool && target.is(takesNarrowest):
+		return 'B'
 	case v.Kind == cpy.KindFloat && (loose || target.is(takesDouble)):
 		return 'D'
 	case !whole || !loose && !target.is(takesInteger):

@@ -2,8 +2,6 @@
 
 import _gojpy
 
-from . import _errors
-
 
 class Diag:
     """Traces to standard output. Java's PyLib.Diag shares the flags."""
@@ -38,13 +36,13 @@ class Verbosity:
     @property
     def enabled(self) -> bool:
         """Whether it does."""
-        return _errors.verbose
+        return _gojpy.verbosity(None)
 
     @enabled.setter
     def enabled(self, value: bool) -> None:
         if not isinstance(value, bool):
             raise ValueError("value for 'enabled' must be a boolean")
-        _errors.verbose = value
+        _gojpy.verbosity(value)
 
 
 diag = Diag()

@@ -13,8 +13,6 @@ if TYPE_CHECKING:
     from types import TracebackType
     from typing import Any
 
-verbose = False
-
 _LONGEST_CHAIN = 32
 _DEEPEST_STACK = 100
 _SUSPENDABLE = 0x2A0  # The code flags of generators, coroutines and asynchronous generators.

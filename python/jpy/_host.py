@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from _operator import index
-from builtins import callable, delattr, getattr, hasattr, hash, repr, setattr, str, type
+from builtins import callable, delattr, getattr, hash, repr, setattr, str, type  # noqa: UP029
 
 import _gojpy
 
@@ -12,7 +12,7 @@ TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = ["callable", "delattr", "getattr", "hasattr", "hash", "index", "repr", "setattr", "str", "type"]
+__all__ = ["callable", "delattr", "getattr", "hash", "index", "repr", "setattr", "str", "type"]
 
 _TRACE_EXECUTION = 4
 _MODES = {256: "single", 257: "exec", 258: "eval"}
@@ -35,13 +35,29 @@ def is_true(value: object) -> bool:
 
 
 def converts_whole(value: Any) -> bool:
+    if isinstance(value, type):
+        return issubclass(value, _gojpy.JType) and value is not _gojpy.JType
     return bool(is_convertible(value)) and (not is_int(value) or -(2**63) <= value < 2**63)
+
+
+def has_attribute(target: object, name: str) -> bool:
+    """As in jpy, an attribute whose getter fails is absent."""
+    try:
+        return hasattr(target, name)
+    except Exception:
+        return False
 
 
 def real(value: Any) -> float:
     if not hasattr(type(value), "__float__") and not hasattr(type(value), "__index__"):
         raise TypeError(f"must be real number, not {type(value).__name__}")
     return float(value)
+
+
+def text(value: object) -> object:
+    if value is not None and not isinstance(value, (str, _gojpy.JType)):
+        raise TypeError(f"must be str or None, not {type(value).__name__}")
+    return value
 
 
 def equal(left: object, right: object) -> bool:

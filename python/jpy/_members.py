@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 # The flags of org.jpy.Member, and the marks of member.go.
-STATIC, FINAL, FIELD = 1, 2, 8
+STATIC, FINAL, FIELD, _CONSTRUCTOR = 1, 2, 8, 16
 _MUTABLE, _OUTPUT, _RETURN = 1, 2, 4
 
 
@@ -26,8 +26,8 @@ class _Member:
 
     @property
     def is_static(self) -> bool:
-        """Whether it belongs to the class."""
-        return bool(self._flags & STATIC)
+        """Whether it belongs to the class, as constructors do."""
+        return bool(self._flags & (STATIC | _CONSTRUCTOR))
 
     def __str__(self) -> str:
         return self._name
@@ -79,7 +79,8 @@ class JMethod(_Member):
         return _gojpy.mark_parameter(self._variant, int(index), mark, value)
 
     def __repr__(self) -> str:
-        return f"jpy.JMethod(name='{self._name}', param_count={self.param_count}, is_static={self.is_static:d}, mid={self._variant:#x})"
+        details = f"param_count={self.param_count}, is_static={self.is_static:d}, mid={self._variant:#x}"
+        return f"jpy.JMethod(name='{self._name}', {details})"
 
 
 class JField(_Member):
@@ -107,4 +108,5 @@ class JField(_Member):
         raise AttributeError(f"the Java field '{self._name}' cannot be deleted")
 
     def __repr__(self) -> str:
-        return f"jpy.JField(name='{self._name}', is_static={self.is_static:d}, is_final={self.is_final:d}, fid={self._variant:#x})"
+        details = f"is_static={self.is_static:d}, is_final={self.is_final:d}, fid={self._variant:#x}"
+        return f"jpy.JField(name='{self._name}', {details})"

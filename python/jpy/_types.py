@@ -91,6 +91,8 @@ def prepare(cls: type, number: int, name: str, traits: int) -> None:
     """Set a new type up, before any other thread can see it."""
     for key, value in {"__jid__": number, "jclassname": name, **_protocols.for_traits(traits), **_HOOKS}.items():
         _set(cls, key, value)
+    if "." not in name:
+        _set(cls, "__name__", name)  # So that messages leave out the module that CPython insists on.
     _gojpy.set_metaclass(cls, UnresolvedType)
 
 

@@ -13,6 +13,7 @@ import fractions
 import itertools
 import pathlib
 import random
+import re
 import sys
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -58,7 +59,8 @@ VALUES = {
     "jpy.array('java.lang.Integer', [1])": ["Integer[]"],
 }
 COMMON = ["None", "True", "65", "1.5", "'ab'"]
-FAMILIES = 150
+TAKE_TEXT = "String CharSequence Comparable Serializable Object PyObject".split()
+FAMILIES = 400
 CALLS_PER_FAMILY = 60
 HEADER = "import java.io.*; import java.util.*; import org.jpy.PyObject; import static fixtures.Takes.show;\n"
 
@@ -80,6 +82,12 @@ def pairs() -> Iterator[Family]:
         yield Family(f"pair{number}", "static", [], [(first,), (second,)], [(value,) for value in VALUES])
 
 
+def splits_text(signature: Signature, call: tuple[str, ...]) -> bool:
+    """lone-string: jpy takes a str for varargs of any type, and then fails on its characters."""
+    lone = len(signature) == len(call) > 0 and call[-1] == "'ab'" and signature[-1].endswith("...")
+    return lone and signature[-1][:-3] not in TAKE_TEXT
+
+
 def random_family(rng: random.Random, name: str) -> Family:
     # A few types and values for each family, or hardly any call would match.
     types = [*rng.sample(ITEMS, 4), rng.choice(ARRAYS), rng.choice(["Object", "PyObject"])]
@@ -94,6 +102,8 @@ def random_family(rng: random.Random, name: str) -> Family:
     split = rng.randrange(len(signatures))
     overridden = signatures[: min(split, rng.randint(0, 1))]
     calls = [tuple(rng.choices(values, k=rng.choice([0, 1, 1, 1, 2, 2, 2, 3, 4]))) for _ in range(CALLS_PER_FAMILY)]
+    calls = [call for call in calls if not any(splits_text(signature, call) for signature in signatures)]
+    calls = list(dict.fromkeys(calls))
     kind = rng.choice(["static", "instance", "instance", "constructor"])
     if kind == "constructor":
         return Family(name, kind, [], signatures, calls)
@@ -126,15 +136,12 @@ def write(seed: int, folder: pathlib.Path) -> None:
 
 
 def is_perfect(signature: Signature, call: tuple[str, ...]) -> bool:
-    if len(signature) != len(call):
-        return False
-    if len(call) == 1 and signature[0].endswith("..."):
-        return any(signature[0][:-3] + suffix in VALUES[call[0]] for suffix in ("", "[]"))
-    return all(name.removesuffix("...") in VALUES[value] for name, value in zip(signature, call, strict=True))
+    return len(signature) == len(call) and all(name in VALUES[v] for name, v in zip(signature, call, strict=True))
 
 
 def blur(family: Family, call: tuple[str, ...], outcome: str) -> str:
     """Take out of an outcome just what a listed difference changes."""
+    outcome = re.sub("@[0-9a-f]+", "", outcome)  # an identity hash
     chosen = outcome.partition(" | ")[0]
     signature = tuple(filter(None, chosen.partition("(")[2].rstrip(")").split(", ")))
     # perfect-ties: jpy takes whichever perfect candidate reflection gives first.
@@ -145,6 +152,16 @@ def blur(family: Family, call: tuple[str, ...], outcome: str) -> str:
     if len(signature) == len(call) > 0 and call[-1] == "'ab'" and signature[-1] in ("Object...", "PyObject..."):
         return outcome.rpartition(" | ")[0]
     return outcome
+
+
+def attempt(method: Callable[..., str], args: list[object]) -> str:
+    try:
+        return method(*args)
+    except (RuntimeError, ValueError) as error:
+        return f"raises {type(error).__name__}: {error}"
+    except (TypeError, SystemError) as error:
+        # failed-conversion: jpy may go on with the error pending, which Python then wraps.
+        return f"raises {type(error.__cause__ or error).__name__}"
 
 
 def call_all(seed: int) -> None:
@@ -168,15 +185,10 @@ def call_all(seed: int) -> None:
     for family in families(seed):
         method = target(family)
         overloads = " ".join(f"({', '.join(signature)})" for signature in family.base + family.derived)
-        for call in family.calls:
-            try:
-                outcome = method(*(values[source] for source in call))
-            except (RuntimeError, ValueError) as error:
-                outcome = f"raises {type(error).__name__}: {error}"
-            except (TypeError, SystemError) as error:
-                # failed-conversion: jpy may go on with the error pending, which Python then wraps.
-                outcome = f"raises {type(error.__cause__ or error).__name__}"
-            print(f"{family.kind} {family.name} {overloads} with {', '.join(call)}\t{blur(family, call, outcome)!a}")
+        # The second round is answered from the plans that the first one left.
+        for call in family.calls * 2:
+            outcome = blur(family, call, attempt(method, [values[source] for source in call]))
+            print(f"{family.kind} {family.name} {overloads} with {', '.join(call)}\t{outcome!a}")
 
 
 if __name__ == "__main__":

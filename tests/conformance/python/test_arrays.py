@@ -228,3 +228,10 @@ def test_an_export_may_exceed_two_gibibytes():
         with memoryview(values) as view:
             assert (view.nbytes, view[-1]) == (2**31 + 8, 7)
     """)
+
+
+@differs("more-arguments-match")
+def test_a_new_array_also_comes_from_a_java_list_a_grid_or_a_numpy_length():
+    assert Takes.show(jpy.array("int", jpy.get_type("java.util.List").of(1, 2))) == "int[] [1, 2]"
+    assert Takes.show(jpy.array("double", numpy.eye(2))) == "double[] [1.0, 0.0, 0.0, 1.0]"
+    assert len(jpy.array("int", numpy.int64(2))) == 2

@@ -149,6 +149,7 @@ def test_an_argument_that_does_not_fit_overflows(suffix):
         "Takes.ints([2**31])",
         "Takes.varInts(1, 2**31)",
         "Takes.comparable(2**64)",
+        "Takes.aFloat(1e300)",
     ],
 )
 def test_a_stored_value_that_does_not_fit_overflows(statement):

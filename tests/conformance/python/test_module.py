@@ -150,6 +150,7 @@ def test_cast_makes_a_new_wrapper_or_gives_none():
     [
         (1, "java.lang.Object", "Byte 1"),
         (1, "java.lang.Comparable", "Integer 1"),
+        (True, "java.lang.Number", "Byte 1"),
         (1, "java.lang.Long", "Long 1"),
         (1, "java.lang.Double", "Double 1.0"),
         (1.5, "java.lang.Number", "Double 1.5"),
@@ -209,3 +210,8 @@ def test_wrappers_outlive_a_destroyed_jvm_harmlessly():
         assert not jpy.has_jvm()
         assert "cannot" in raises(RuntimeError, jpy.create_jvm, [])
     """)
+
+
+@differs("python-types")
+def test_convert_to_a_primitive_gives_its_box():
+    assert type(jpy.convert(1, "int")) is jpy.get_type("java.lang.Integer")

@@ -3,7 +3,7 @@
 import traceback
 
 import pytest
-from support import AMBIGUOUS, NO_MATCH, differs, fixture_type, new, raises_exactly
+from support import AMBIGUOUS, NO_MATCH, differs, fixture_type, jpy, new, raises_exactly
 
 Overloads = fixture_type("Overloads")
 Takes = fixture_type("Takes")
@@ -58,3 +58,10 @@ def test_a_traceback_shows_both_stacks():
         fixture_type("Failures").chain()
     shown = "".join(traceback.format_exception(caught.value)) + notes(caught)  # 3.10 prints no notes
     assert "test_a_traceback_shows_both_stacks" in shown and "Failures.java" in shown
+
+
+@noted
+def test_a_buffer_is_described_by_what_kept_it_from_matching():
+    with raises_exactly(RuntimeError, NO_MATCH) as caught:
+        Takes.ints(memoryview(b"abcd")[::2], b"ab", jpy.array("long", 1))
+    assert "(memoryview that is not contiguous, read-only bytes of 1-byte items, [J)" in notes(caught)

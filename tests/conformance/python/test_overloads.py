@@ -108,3 +108,9 @@ def test_keywords_are_refused():
         Members.twice(1, value=2)
     with pytest.raises(TypeError):
         Members(number=2)
+
+
+def test_a_tie_among_varargs_is_ambiguous_unless_a_base_class_has_one_perfect_match():
+    with raises_exactly(RuntimeError, AMBIGUOUS):
+        Overloads.tail()
+    assert fixture_type("Overloads$Derived")().spread(1) == "long..."

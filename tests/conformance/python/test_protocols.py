@@ -56,6 +56,7 @@ def test_a_map_is_indexed_by_its_keys():
     table["a"], table["none"], table["gone"] = 1, None, 2
     del table["gone"]
     assert (len(table), list(table), table["a"], table["none"]) == (2, ["a", "none"], 1, None)
+    assert dict(table) == {"a": 1, "none": None}
     assert "none" in table and "gone" not in table
     with pytest.raises(KeyError):
         table["gone"]
@@ -114,7 +115,7 @@ def test_with_closes_an_auto_closeable_however_it_is_left():
 def test_to_list_copies_a_collection():
     assert jpy.to_list(Samples.mixture()) == [1, 2.5, "a", None, True]
     assert jpy.to_list(new("java.util.HashSet")) == []
-    with pytest.raises((TypeError, ValueError)):
+    with pytest.raises(TypeError):
         jpy.to_list(new("java.lang.Object"))
 
 

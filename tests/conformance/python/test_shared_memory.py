@@ -50,7 +50,7 @@ def test_java_writes_into_a_numpy_array():
 
 @differs("shared-memory")
 def test_read_only_memory_is_not_offered_for_writing():
-    with pytest.raises(ValueError, match="writ"):
+    with pytest.raises(ValueError, match="read-only"):
         jpy.byte_buffer(b"ab", writable=True)
 
 

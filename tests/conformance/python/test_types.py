@@ -122,7 +122,7 @@ def test_methods_describe_themselves():
     assert type(method) is jpy.JMethod
     assert (method.name, str(method), method.param_count, method.is_static) == ("twice", "twice", 1, True)
     assert method.get_param_type(0) is jpy.get_type("int")
-    assert not Members.getNumber.methods[0].is_static
+    assert not Members.getNumber.methods[0].is_static and Members.__jinit__.methods[0].is_static
 
 
 @pytest.mark.parametrize("flag", ["mutable", "output", "return"])
@@ -222,3 +222,21 @@ def test_what_has_no_instances_cannot_be_called():
         new("java.io.InputStream")
     with pytest.raises(TypeError):
         jpy.JType()
+
+
+@differs("python-types")
+def test_types_and_instance_methods_have_types_of_their_own():
+    assert type(Members) is not type and isinstance(Members, type)
+    assert type(Members.getNumber) is not jpy.JOverloadedMethod
+    assert isinstance(Members.getNumber, jpy.JOverloadedMethod)
+
+
+@differs("python-types", on_jpy="child")
+def test_a_python_subclass_has_its_bases_constructors_and_its_own_attributes():
+    class Named(Members):
+        def __init__(self, name):
+            super().__init__(5)
+            self.name = name
+
+    named = Named("mine")
+    assert (named.name, named.getNumber(), type(Members.same(named))) == ("mine", 5, Members)

@@ -32,4 +32,17 @@ final class Assignment {
   static boolean isAssignableFrom(Class<?> declared, Class<?> actual) {
     return declared.isAssignableFrom(actual) || declared == PRIMITIVES.get(actual);
   }
+
+  /** Widens a box to a declared long or double, as Java would the primitive. Other values stay. */
+  static Object widen(Object value, Class<?> declared) {
+    boolean small = value instanceof Integer || value instanceof Short || value instanceof Byte;
+    if (small && (declared == long.class || declared == Long.class)) {
+      return ((Number) value).longValue();
+    }
+    if ((small || value instanceof Long || value instanceof Float)
+        && (declared == double.class || declared == Double.class)) {
+      return ((Number) value).doubleValue();
+    }
+    return value;
+  }
 }

@@ -261,16 +261,16 @@ final class Frame implements AutoCloseable {
   private Object convert(Class<?> type) {
     Object other;
     if (type == int.class || type == Integer.class) {
-      other = invoke(Types.INTEGER, INT, Integer.MAX_VALUE);
+      other = invoke(Types.unboxedAs(type, Types.INTEGER), INT, Integer.MAX_VALUE);
       return other == this ? (Object) (int) bits() : other;
     } else if (type == long.class || type == Long.class) {
-      other = invoke(Types.LONG, INT, Long.MAX_VALUE);
+      other = invoke(Types.unboxedAs(type, Types.LONG), INT, Long.MAX_VALUE);
       return other == this ? (Object) bits() : other;
     } else if (type == double.class || type == Double.class) {
-      other = invoke(Types.DOUBLE, FLOAT, 0);
+      other = invoke(Types.unboxedAs(type, Types.DOUBLE), FLOAT, 0);
       return other == this ? (Object) Double.longBitsToDouble(bits()) : other;
     } else if (type == boolean.class || type == Boolean.class) {
-      other = invoke(Types.BOOLEAN, BOOL, 0);
+      other = invoke(Types.unboxedAs(type, Types.BOOLEAN), BOOL, 0);
       return other == this ? (Object) (bits() != 0) : other;
     } else if (type == String.class) {
       other = invoke(Types.STRING, TEXT, 0);

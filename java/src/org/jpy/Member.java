@@ -26,10 +26,8 @@ final class Member {
   static Object[] list(int id) {
     Class<?> type = Types.byId(id);
     List<Object> members = new ArrayList<>();
-    if (!Modifier.isAbstract(type.getModifiers())) {
-      for (Constructor<?> constructor : type.getConstructors()) {
-        add(members, constructor, "__jinit__", CONSTRUCTOR, type);
-      }
+    for (Constructor<?> constructor : type.getConstructors()) {
+      add(members, constructor, "__jinit__", CONSTRUCTOR, type);
     }
     for (Method method : methods(type)) {
       add(members, method, method.getName(), 0, method.getReturnType());

@@ -44,7 +44,7 @@ final class Namespace implements AutoCloseable {
       for (Object item : entries) {
         Map.Entry<?, ?> entry = (Map.Entry<?, ?>) item;
         if (!(entry.getKey() instanceof String)) {
-          throw new RuntimeException("the key " + entry.getKey() + " is not a String");
+          throw notAString(entry.getKey());
         }
         frame.add(entry.getKey()).add(entry.getValue());
       }
@@ -63,11 +63,24 @@ final class Namespace implements AutoCloseable {
       items = frame.handle(dict).to(PyObject[].class);
     }
     Map<Object, Object> content = new LinkedHashMap<>();
+    RuntimeException refusal = null;
     for (int i = 0; i < items.length; i += 2) {
-      content.put(unpack(items[i]), unpack(items[i + 1]));
+      Object key = unpack(items[i]);
+      if (key instanceof String) {
+        content.put(key, unpack(items[i + 1]));
+      } else {
+        refusal = notAString(key);
+      }
     }
     map.clear();
     map.putAll(content);
+    if (refusal != null) {
+      throw refusal;
+    }
+  }
+
+  private static RuntimeException notAString(Object key) {
+    return new RuntimeException("the key " + key + " is not a String");
   }
 
   private static Object unpack(PyObject item) {

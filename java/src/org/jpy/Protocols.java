@@ -119,13 +119,21 @@ final class Protocols {
     resource.close();
   }
 
-  /** Returns the items as an array: one of numbers, if they are all Doubles or all integers. */
+  /**
+   * Returns the items as an array: one of numbers, if they are all Doubles or all integers. It
+   * returns null for a source without items.
+   */
   public static Object toArray(Object source) {
     Object[] items;
     if (source instanceof Collection<?> collection) {
       items = collection.toArray();
     } else if (source.getClass().isArray()) {
       return source;
+    } else if (!(source instanceof Iterable
+        || source instanceof Map
+        || source instanceof Iterator
+        || source instanceof Enumeration)) {
+      return null;
     } else {
       List<Object> list = new ArrayList<>();
       Object cursor =

@@ -279,7 +279,11 @@ public class PyLib {
   static <T> void setAttributeValue(
       long pointer, String name, T value, Class<? extends T> valueType) {
     try (Frame frame = Frame.host("setattr", 3)) {
-      frame.pointer(pointer).name(name).add(value, valueType).toNothing();
+      frame
+          .pointer(pointer)
+          .name(name)
+          .add(Assignment.widen(value, valueType), valueType)
+          .toNothing();
     }
   }
 
@@ -288,7 +292,7 @@ public class PyLib {
   }
 
   static boolean hasAttribute(long pointer, String name) {
-    return apply("hasattr", pointer, name, null, Boolean.class);
+    return apply("has_attribute", pointer, name, null, Boolean.class);
   }
 
   static long callAndReturnObject(
@@ -348,7 +352,7 @@ public class PyLib {
   }
 
   static String getStringValue(long pointer) {
-    return convert(pointer, String.class);
+    return apply("text", pointer, String.class);
   }
 
   static Object getObjectValue(long pointer) {
@@ -429,10 +433,10 @@ public class PyLib {
   }
 
   static Class<?> arrayOf(Class<?> itemType) {
-    if (itemType != null && itemType.isPrimitive()) {
+    if (Objects.requireNonNull(itemType, "itemType must not be null").isPrimitive()) {
       throw new IllegalArgumentException("the items of an Object array cannot be " + itemType);
     }
-    return itemType == null ? Object[].class : itemType.arrayType();
+    return itemType.arrayType();
   }
 
   private static long dict(long pointer) {

@@ -143,7 +143,7 @@ public class PyObject implements AutoCloseable {
 
   /** Returns the text of a str, or null for None. */
   public String getStringValue() {
-    return knows(Frame.TEXT) ? text : convert(String.class);
+    return knows(Frame.TEXT) ? text : apply("text", String.class);
   }
 
   /** Returns the Java form of None, a bool, number or str, or a Java object's wrapper. */
@@ -269,7 +269,11 @@ public class PyObject implements AutoCloseable {
   /** Sets an attribute to a value, converted by its declared type. */
   public <T> void setAttribute(String name, T value, Class<? extends T> valueType) {
     try (Frame frame = Frame.host("setattr", 3)) {
-      frame.handle(this).name(named(name)).add(value, valueType).toNothing();
+      frame
+          .handle(this)
+          .name(named(name))
+          .add(Assignment.widen(value, valueType), valueType)
+          .toNothing();
     }
   }
 
@@ -282,7 +286,7 @@ public class PyObject implements AutoCloseable {
 
   /** Reports whether the object has an attribute. */
   public boolean hasAttribute(String name) {
-    try (Frame frame = Frame.host("hasattr", 2)) {
+    try (Frame frame = Frame.host("has_attribute", 2)) {
       return frame.handle(this).name(named(name)).to(Boolean.class);
     }
   }

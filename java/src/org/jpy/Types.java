@@ -72,6 +72,11 @@ final class Types {
     return type == null ? -1 : CACHE.get(type);
   }
 
+  /** Given the number of a box, returns that of its primitive if type is one. */
+  static int unboxedAs(Class<?> type, int box) {
+    return type.isPrimitive() ? box - BOOLEAN + 1 : box;
+  }
+
   private static synchronized int register(Class<?> type) {
     if (!IDS.containsKey(type)) {
       BY_ID.add(type);

@@ -226,16 +226,17 @@ class CleanupTest extends Conformance {
 
   @Test
   @Fresh({"-DPyObject.cleanup_on_thread=true", EAGER})
-  void anInterruptEndsTheThreadQuietly() throws InterruptedException {
+  @Differs("cleanup-thread")
+  void theThreadSurvivesAnInterrupt() throws InterruptedException {
     start();
     PyLib.getMainGlobals().close();
     eventually("the thread starts", () -> worker().isPresent());
     Thread worker = worker().orElseThrow();
-    List<Throwable> uncaught = new ArrayList<>();
-    worker.setUncaughtExceptionHandler((thread, error) -> uncaught.add(error));
     worker.interrupt();
-    eventually("the thread ends", () -> !worker.isAlive());
-    assertEquals(List.of(), uncaught);
+    worker.join(100);
+    abandon(3);
+    eventually("all are released", () -> live() == 0);
+    assertTrue(worker.isAlive());
   }
 
   @Test

@@ -192,4 +192,12 @@ class ConversionTest extends Conformance {
       }
     }
   }
+
+  @Test
+  void aPrimitiveTargetIsNamedAsSuch() {
+    for (Class<?> target : List.of(int.class, long.class, double.class, short.class)) {
+      assertPythonError(
+          "cannot convert a Python 'str' to a Java '" + target + "'", () -> inJava("'1'", target));
+    }
+  }
 }

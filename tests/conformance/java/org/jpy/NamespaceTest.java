@@ -121,7 +121,9 @@ class NamespaceTest extends Conformance {
   @Test
   @Differs(value = "errors-are-thrown", onJpy = OnJpy.CHILD)
   void aMapThatCannotBeRefilledThrowsAndLeavesNothingPending() {
-    assertThrows(RuntimeException.class, () -> run("globals()[1] = 2", new HashMap<>(), null));
+    Map<String, Object> globals = new HashMap<>();
+    assertThrows(RuntimeException.class, () -> run("globals()[1] = kept = 'x'", globals, null));
+    assertEquals(Set.of("kept", "__builtins__"), globals.keySet());
     assertThrows(RuntimeException.class, () -> run("x = 1", Map.of(), null));
     assertEquals(1, number("1"));
   }
@@ -139,5 +141,19 @@ class NamespaceTest extends Conformance {
     }
     assertEquals(before, references("x"));
     Reference.reachabilityFence(x);
+  }
+
+  @Test
+  void aJavaTypeReachesAMapAsItsClass() {
+    Map<String, Object> locals = new HashMap<>();
+    run("import jpy; java, python = jpy.get_type('java.lang.String'), str", null, locals);
+    assertEquals(String.class, locals.get("java"));
+    assertInstanceOf(PyObject.class, locals.get("python"));
+  }
+
+  @Test
+  @Differs("calling-frame")
+  void executedCodeHasACaller() {
+    assertPython("__import__('sys')._getframe().f_back is not None");
   }
 }

@@ -29,6 +29,7 @@ class PyObjectTest extends Conformance {
     assertThrows(NullPointerException.class, () -> one.setAttribute(null, 1));
     assertThrows(NullPointerException.class, () -> one.delAttribute(null));
     assertThrows(NullPointerException.class, () -> one.hasAttribute(null));
+    assertThrows(NullPointerException.class, () -> one.getObjectArrayValue(null));
     assertThrows(NullPointerException.class, () -> one.call(null));
     assertThrows(NullPointerException.class, () -> one.callMethod(null));
     assertThrows(NullPointerException.class, () -> PyModule.importModule(null));
@@ -256,5 +257,23 @@ class PyObjectTest extends Conformance {
     assertNotEquals(x, eval("[]"));
     assertNotEquals(eval("'a'"), "a");
     assertEquals(Long.hashCode(x.getPointer()), x.hashCode());
+  }
+
+  @Test
+  void anAttributeWhoseGetterFailsIsAbsent() {
+    assertFalse(eval("type('Bad', (), {'a': property(lambda self: 1 / 0)})()").hasAttribute("a"));
+  }
+
+  @Test
+  void aNumberIsWidenedToItsDeclaredType() {
+    main().setAttribute("whole", 1, long.class);
+    main().setAttribute("real", 1, double.class);
+    assertEquals("(1, 1.0)", repr("whole, real"));
+  }
+
+  @Test
+  @Differs(value = "errors-are-thrown", onJpy = OnJpy.CHILD)
+  void aValueThatIsNotOfItsDeclaredTypeIsRefused() {
+    assertThrows(IllegalArgumentException.class, () -> main().setAttribute("x", 1, String.class));
   }
 }
