@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gojpy/gojpy/internal/assets"
+	"github.com/gojpy/gojpy/internal/core"
 	"github.com/gojpy/gojpy/internal/jdk"
 	"github.com/gojpy/gojpy/internal/version"
 )
@@ -19,6 +20,7 @@ import (
 func init() { runtime.LockOSThread() }
 
 func main() {
+	core.IsCommand = true
 	switch filepath.Base(os.Args[0]) {
 	case "java":
 		exit(runJava(os.Args[1:]))

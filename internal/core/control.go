@@ -104,7 +104,7 @@ func (r request) answer(which int) any {
 	case askInterrupt:
 		if found, ok := interruptions.Load(r.number); ok {
 			interruption, _ := found.(*interp.Interruption)
-			go interruption.Fire() // the interrupter holds Java's locks, so it must not wait for the GIL
+			go interruption.Fire() // the poller serves all threads, so it must not wait for the GIL
 		}
 	case askAddress:
 		return int64(uintptr(r.env.DirectBufferAddress(r.argument)))
@@ -210,7 +210,9 @@ func (r request) interruptibly() any {
 	interruptions.Store(token, interruption)
 	defer interruptions.Delete(token)
 	answer := r.callBack(token)
-	_ = interp.Hold(cpy.Caller, 0, interruption.End) // stopped: the exception went with the thread's state
+	if interp.Hold(cpy.Caller, 0, interruption.End) != nil {
+		interruption.End() // stopped: the exception went with the thread's state
+	}
 	return answer
 }
 

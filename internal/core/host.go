@@ -38,6 +38,7 @@ var host struct {
 var (
 	javaIsMain, pythonIsMain bool
 	ownProperties            map[string]string
+	ownPython                string
 )
 
 // StartJava starts or adopts the JVM of a program whose main is in Java, and binds the natives.
@@ -64,7 +65,7 @@ func Start(config jvm.Config, python string, properties map[string]string) (*jvm
 		return nil, err
 	}
 	if !linked.Load() {
-		ownProperties = properties
+		ownProperties, ownPython = properties, python
 	}
 	vm, err := StartJava(config)
 	if err != nil {
@@ -91,6 +92,7 @@ func RunPython(config jvm.Config, args []string) (int, error) {
 	}
 	pythonIsMain, host.config = true, config
 	host.config.Signals = false
+	javaConfig.Store(&config)
 	interp.Configure(s)
 	observe()
 	return interp.RunMain(s, args)
@@ -192,6 +194,9 @@ func startJava(config jvm.Config) (*jvm.VM, error) {
 	if err != nil {
 		return nil, err
 	}
+	asked := config
+	javaConfig.Store(&asked)
+	loadCxxLibrary(config)
 	config.Home, config.ClassPath = kit.Home, slices.Concat([]string{jar}, config.ClassPath)
 	if !jni.Adopt() {
 		jar = ""

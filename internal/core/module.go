@@ -16,7 +16,7 @@ func (r *run) fillModule() bool {
 	natives := map[string]cpy.Native{
 		"register": r.register, "mark_parameter": r.markParameter,
 		"has_jvm": hasJVM, "create_jvm": createJVM, "destroy_jvm": destroyJVM, "set_java_home": setJavaHome,
-		"verbosity": verbosity, "stats": statsDict, "collect_cycles": cyclesTuple,
+		"verbosity": verbosity, "python_command": pythonCommand, "stats": statsDict, "collect_cycles": cyclesTuple,
 		"leak_report": func(args []cpy.Ptr) cpy.Ptr {
 			text, err := leakText(args[0] == cpy.True)
 			if err != nil {
@@ -25,7 +25,10 @@ func (r *run) fillModule() bool {
 			return cpy.Str(text)
 		},
 		"diagnostics": func(args []cpy.Ptr) cpy.Ptr { return cpy.Int(diagnostics(args[0].Classify().Bits)) },
-		"hold_gil":    func(args []cpy.Ptr) cpy.Ptr { return cpy.Int(cpy.HoldGIL(int(args[0].Classify().Bits))) },
+		"hold_gil": func(args []cpy.Ptr) cpy.Ptr {
+			cpy.HoldGIL(int(args[0].Classify().Bits))
+			return cpy.None.Retain()
+		},
 		"set_metaclass": func(args []cpy.Ptr) cpy.Ptr {
 			C.core_set_metaclass(C.pyobj(args[0]), C.pyobj(args[1]))
 			return cpy.None.Retain()

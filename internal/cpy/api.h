@@ -54,6 +54,10 @@ enum {
   F(const char *, Py_GetVersion, (void), ()) \
   F(int, Py_EnterRecursiveCall, (const char *where), (where)) \
   P(Py_LeaveRecursiveCall, (void), ()) \
+  P(PyObject_GetArenaAllocator, (void *a), (a)) \
+  P(PyObject_SetArenaAllocator, (void *a), (a)) \
+  P(PyMem_GetAllocator, (int domain, void *a), (domain, a)) \
+  P(PyMem_SetAllocator, (int domain, void *a), (domain, a)) \
   P(PyConfig_InitPythonConfig, (void *c), (c)) \
   F(PyStatus, PyConfig_SetBytesArgv, (void *c, ssize_t n, char **v), (c, n, v)) \
   P(PyConfig_Clear, (void *c), (c)) \

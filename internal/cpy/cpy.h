@@ -23,6 +23,8 @@ typedef struct cpy_thread {
   int calls; // entries through the gate; stopping waits for these
   int depth; // bridge calls in progress, in either direction
   int quiet; // above zero while this thread releases queued references
+  int destructing; // the part of quiet that is inside a destructor
+  int interrupted; // KeyboardInterrupts aimed at it; other threads write this one
   int holds; // depth of jpy.hold_gil()
   int activity, role;
   int64_t since; // when the activity began
@@ -81,6 +83,15 @@ int64_t cpy_retake(cpy_crossing c);
 void cpy_tend(cpy_thread *t, int64_t now);
 // cpy_forked raises and returns true in a forked child, where Go and Java cannot run.
 bool cpy_forked(void);
+_Noreturn void cpy_end_forked_child(void);
+// cpy_back_to_host passes on the result of Python code, or ends a child that the code has forked.
+static inline pyobj cpy_back_to_host(pyobj result) {
+  if (__builtin_expect(CPY_LOAD(cpy_state.gate) == CPY_FORKED, 0)) cpy_end_forked_child();
+  return result;
+}
+static inline pyobj cpy_vectorcall(pyobj function, const pyobj *args, size_t count, pyobj keywords) {
+  return cpy_back_to_host(PyObject_VectorcallDict(function, args, count, keywords));
+}
 
 bool cpy_has_gil(void);
 void cpy_release(const pyobj *refs, size_t count);
@@ -136,6 +147,8 @@ void cpy_stop_others(bool stop);
 const char *cpy_bind(void *library);
 PyStatus cpy_initialize(char **argv, int argc, bool as_main);
 int cpy_run_main(void);
+void cpy_watch_arenas(void);
+void cpy_fit_stack(void);
 void cpy_default_signals(void);
 ssize_t cpy_refcount(pyobj o);
 void cpy_share_reference(pyobj o);

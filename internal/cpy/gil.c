@@ -43,6 +43,7 @@ static inline int64_t take(cpy_thread *t, pystate state, int role, int64_t began
     PyGILState_Ensure();
     t->own_state = PyGILState_GetThisThreadState();
     t->own_run = CPY_LOAD(cpy_state.run);
+    cpy_fit_stack();
   }
   int64_t now = ticks();
   if (now - began > UNCONTENDED) {
@@ -134,8 +135,8 @@ void cpy_tend(cpy_thread *t, int64_t now) {
   __atomic_store_n(&t->calls, t->calls + 1, __ATOMIC_SEQ_CST);
   if (__atomic_load_n(&cpy_state.gate, __ATOMIC_SEQ_CST) == CPY_OPEN) {
     bool outermost = t->depth++ == 0;
-    CPY_STORE(t->quiet, 1);
-    cpyTend(outermost, poll);
+    __atomic_store_n(&t->quiet, 1, __ATOMIC_SEQ_CST);
+    if (!__atomic_load_n(&t->interrupted, __ATOMIC_SEQ_CST)) cpyTend(outermost, poll);
     CPY_STORE(t->quiet, 0);
     t->depth--;
   }
@@ -149,6 +150,14 @@ bool cpy_forked(void) {
   return true;
 }
 
+// The child has nowhere to return to, so it ends as a main program would.
+void cpy_end_forked_child(void) {
+  pyobj error = cpy_take_error(), name = PyUnicode_DecodeUTF8("end_forked_child", 16, NULL);
+  pyobj args[] = {PyImport_AddModule("_gojpy_support"), error ? error : cpy.None};
+  if (name && args[0]) PyObject_VectorcallMethod(name, args, 2, 0);
+  _Exit(1);
+}
+
 bool cpy_has_gil(void) {
   pystate state = PyGILState_GetThisThreadState();
   return state && state == cpy.current_state();
@@ -157,9 +166,13 @@ bool cpy_has_gil(void) {
 void cpy_release(const pyobj *refs, size_t count) {
   cpy_thread *t = cpy_self();
   CPY_STORE(t->quiet, t->quiet + 1);
-  for (size_t i = 0; i < count; i++) Py_DecRef(refs[i]);
+  CPY_STORE(t->destructing, t->destructing + 1);
+  for (size_t i = 0; i < count; i++) {
+    Py_DecRef(refs[i]);
+    cpy_count(t, CPY_RELEASED, 1); // one by one, which shows the watchdog that they go on
+  }
+  CPY_STORE(t->destructing, t->destructing - 1);
   CPY_STORE(t->quiet, t->quiet - 1);
-  cpy_count(t, CPY_RELEASED, count);
 }
 
 // cpy_close releases one reference at once. It fails if the gate refuses.

@@ -132,7 +132,7 @@ func (p Ptr) CallWith(args []Ptr, keywords Ptr) Ptr {
 	if p == 0 || slices.Contains(args, 0) {
 		return 0
 	}
-	return Ptr(C.PyObject_VectorcallDict(p.c(), first(args), C.size_t(len(args)), keywords.c()))
+	return Ptr(C.cpy_vectorcall(p.c(), first(args), C.size_t(len(args)), keywords.c()))
 }
 
 // Call calls the attribute name, and takes over the arguments.
@@ -247,9 +247,3 @@ func ClearError() { C.PyErr_Clear() }
 
 // ReportError hands the pending exception to sys.unraisablehook.
 func ReportError() { C.PyErr_WriteUnraisable(0) }
-
-// Interrupt is PyThreadState_SetAsyncExc. A zero class withdraws an exception not yet raised.
-func Interrupt(ident uint64, class Ptr) { C.PyThreadState_SetAsyncExc(C.ulong(ident), class.c()) }
-
-// Ident returns Python's number for the calling thread. It needs no GIL.
-func Ident() uint64 { return uint64(C.cpy_self().ident) }

@@ -63,7 +63,9 @@ PyStatus cpy_initialize(char **argv, int argc, bool as_main) {
   config.install_signal_handlers = as_main;
   config.faulthandler = 0; // Go and the JVM need their own handlers for faults
   PyStatus status = PyConfig_SetBytesArgv(&config, argc, argv);
+  if (!status.type && !as_main) cpy_watch_arenas();
   if (!status.type) status = Py_InitializeFromConfig(&config);
+  if (!status.type) cpy_fit_stack();
   PyConfig_Clear(&config);
   return status;
 }

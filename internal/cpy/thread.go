@@ -158,13 +158,14 @@ const (
 
 // Thread describes an OS thread that has crossed the border.
 type Thread struct {
-	ID        int    // the kernel's
-	Ident     uint64 // Python's
-	Calls     int    // in flight through the gate
-	Releasing bool
-	Activity  Activity
-	Role      Role          // of its latest wait
-	Since     time.Duration // since that wait began
+	ID          int    // the kernel's
+	Ident       uint64 // Python's
+	Calls       int    // in flight through the gate
+	Destructing bool   // in a destructor that cleanup runs
+	Released    int64  // references so far
+	Activity    Activity
+	Role        Role          // of its latest wait
+	Since       time.Duration // since that wait began
 }
 
 // Threads needs no GIL.
@@ -179,7 +180,8 @@ func Threads() []Thread {
 	threads := make([]Thread, count)
 	for i, t := range records[:count] {
 		threads[i] = Thread{
-			ID: int(t.tid), Ident: uint64(t.ident), Calls: int(t.calls), Releasing: t.quiet > 0,
+			ID: int(t.tid), Ident: uint64(t.ident), Calls: int(t.calls),
+			Destructing: t.destructing > 0, Released: int64(t.counters[C.CPY_RELEASED]),
 			Activity: Activity(t.activity), Role: Role(t.role), Since: time.Duration(float64(now-t.since) * tick),
 		}
 	}

@@ -106,7 +106,8 @@ int cpy_list_threads(cpy_thread *to, int room) {
   for (cpy_thread *t = threads; t; t = t->next, count++) {
     if (count >= room) continue;
     to[count] = (cpy_thread){
-        .calls = __atomic_load_n(&t->calls, __ATOMIC_SEQ_CST), .quiet = CPY_LOAD(t->quiet),
+        .calls = __atomic_load_n(&t->calls, __ATOMIC_SEQ_CST), .destructing = CPY_LOAD(t->destructing),
+        .counters[CPY_RELEASED] = CPY_LOAD(t->counters[CPY_RELEASED]),
         .activity = CPY_LOAD(t->activity), .role = CPY_LOAD(t->role), .since = CPY_LOAD(t->since),
         .tid = t->tid, .ident = t->ident};
   }

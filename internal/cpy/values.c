@@ -75,9 +75,9 @@ pyobj cpy_call(pyobj name, const cpy_value *values, int count) {
     if (!args[made]) break;
   }
   if (made == count && name) {
-    result = PyObject_VectorcallMethod(name, args, count | PY_VECTORCALL_ARGUMENTS_OFFSET, 0);
+    result = cpy_back_to_host(PyObject_VectorcallMethod(name, args, count | PY_VECTORCALL_ARGUMENTS_OFFSET, 0));
   } else if (made == count && count > 0) {
-    result = PyObject_VectorcallDict(args[0], args + 1, (count - 1) | PY_VECTORCALL_ARGUMENTS_OFFSET, 0);
+    result = cpy_vectorcall(args[0], args + 1, (count - 1) | PY_VECTORCALL_ARGUMENTS_OFFSET, 0);
   }
   while (made--) {
     if (values[made].kind != CPY_OBJECT) Py_DecRef(args[made]);
@@ -112,7 +112,7 @@ cpy_quick_result cpy_quick_call(uint64_t run, pyobj function, uint64_t kinds, in
   for (; kinds; kinds >>= 8, made++) {
     if (!(args[1 + made] = cpy_from_value((cpy_value){.kind = kinds & 0xFF, .bits = args[1 + made]}))) break;
   }
-  if (!kinds) result = PyObject_VectorcallDict(function, args + 1, made | PY_VECTORCALL_ARGUMENTS_OFFSET, 0);
+  if (!kinds) result = cpy_vectorcall(function, args + 1, made | PY_VECTORCALL_ARGUMENTS_OFFSET, 0);
   while (made) Py_DecRef(args[made--]);
   cpy_value v = result ? cpy_classify(result) : (cpy_value){.kind = CPY_RAISED, .bits = cpy_take_error()};
   if (v.kind >= CPY_NONE && v.kind <= CPY_FLOAT) Py_DecRef(result);

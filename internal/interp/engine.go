@@ -68,7 +68,11 @@ type cpython struct{}
 
 func (cpython) Hold(role cleanup.Role, f func()) bool {
 	if role == cleanup.Constructor {
-		return Hold(cpy.Constructor, 0, f) == nil
+		return Hold(cpy.Constructor, 0, func() {
+			if !cpy.Interrupted() { // the exception is not meant for a destructor
+				f()
+			}
+		}) == nil
 	}
 	return Hold(cpy.Cleaner, 0, f) == nil
 }

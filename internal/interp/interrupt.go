@@ -2,13 +2,14 @@ package interp
 
 import (
 	"sync"
+	"time"
 
 	"github.com/gojpy/gojpy/internal/cpy"
 )
 
 // Interruption is a stretch of one thread's work that other threads may cut short.
 type Interruption struct {
-	ident uint64
+	target cpy.Target
 
 	// The lock is taken with the GIL, and nothing blocks under it.
 	sync.Mutex
@@ -16,26 +17,30 @@ type Interruption struct {
 }
 
 // Interruptible begins such a stretch on the calling thread.
-func Interruptible() *Interruption { return &Interruption{ident: cpy.Ident()} }
+func Interruptible() *Interruption { return &Interruption{target: cpy.Self()} }
 
 // Fire makes the thread raise KeyboardInterrupt at its next Python instruction, unless End came
-// first. It waits for the GIL.
+// first. It waits for the GIL, and for the end of any cleanup that the thread is doing.
 func (i *Interruption) Fire() {
-	_ = Hold(cpy.Cleaner, 0, func() { // a stopped interpreter has nothing to interrupt
-		i.Lock()
-		defer i.Unlock()
-		if !i.over {
-			i.fired = true
-			cpy.Interrupt(i.ident, cpy.KeyboardInterrupt)
+	for done := false; ; time.Sleep(time.Millisecond) {
+		refused := Hold(cpy.Cleaner, 0, func() {
+			i.Lock()
+			defer i.Unlock()
+			i.fired = i.fired || !i.over && i.target.Interrupt()
+			done = i.fired || i.over
+		})
+		if done || refused != nil { // a stopped interpreter has nothing to interrupt
+			return
 		}
-	})
+	}
 }
 
-// End withdraws an exception that was not raised in time. The caller holds the GIL.
+// End withdraws an exception that was not raised in time. The caller holds the GIL, if it can be had.
 func (i *Interruption) End() {
 	i.Lock()
 	defer i.Unlock()
-	if i.over = true; i.fired {
-		cpy.Interrupt(i.ident, 0)
+	if i.fired && !i.over {
+		i.target.Withdraw()
 	}
+	i.over = true
 }

@@ -173,6 +173,9 @@ func initialize(s settings.Settings, args []string, asMain bool) error {
 	if err != nil {
 		return err
 	}
+	if cpy.Run() > 0 {
+		warnOfRestart()
+	}
 	return cpy.Initialize(append([]string{python.Executable}, args...), asMain)
 }
 
@@ -216,7 +219,7 @@ func begin(r *run, s settings.Settings) error {
 		r.ending()
 		return cpy.None.Retain()
 	})
-	if !supportModule.Execute(supportSource) ||
+	if !supportModule.Execute(supportSource) || !watchImports() ||
 		!supportModule.Call("prepare", ending, cpy.Bool(r.starter != 0)).Discard() {
 		return startError()
 	}
@@ -230,6 +233,7 @@ func begin(r *run, s settings.Settings) error {
 	}
 	Engine.Begin(r.number, s)
 	current.Store(r)
+	startWatchdog()
 	return nil
 }
 

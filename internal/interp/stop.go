@@ -110,6 +110,7 @@ func (r *run) ending() {
 	}
 	Engine.End()
 	noteSurvivors()
+	noteCompiled()
 }
 
 func end() {

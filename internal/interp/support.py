@@ -64,6 +64,27 @@ def run_exit_handlers() -> None:
             stream.flush()
 
 
+def end_forked_child(error: BaseException | None) -> None:
+    """End a child that was forked inside a call from Java or Go, as that call ends."""
+    status = int(error is not None)
+    try:
+        if isinstance(error, SystemExit) and isinstance(error.code, int | None):
+            status = (error.code or 0) & 0xFF
+        elif error is not None:
+            sys.excepthook(type(error), error, error.__traceback__)
+        run_exit_handlers()
+    finally:
+        os._exit(status)
+
+
+def stack_of(ident: int) -> str:
+    """Return a thread's stack as a traceback shows it."""
+    import traceback
+
+    frame = sys._current_frames().get(ident)
+    return "".join(traceback.format_stack(frame)) if frame else "  It runs compiled code, and has no Python stack.\n"
+
+
 def summarise(error: BaseException) -> tuple[str, str]:
     """Return an exception's type and message as text."""
     kind = type(error)

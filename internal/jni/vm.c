@@ -132,8 +132,18 @@ uintptr_t gojni_find_vm(void) {
 	return list != NULL && list(&vm, 1, &count) == 0 && count > 0 ? (uintptr_t)vm : 0;
 }
 
+// install_late_handlers has the JDK install now the handler with which it wakes threads in I/O.
+static void install_late_handlers(JavaVM *vm) {
+	JNIEnv *env;
+	if (VM_FN(vm, VM_GET_ENV, JNIEnv **, jint)(vm, &env, VERSION) != 0 || gojni_pending(env)) return;
+	jobject class = GOJNI_FN(env, FindClass, jobject, const char *)(env, "sun/nio/ch/NativeThread");
+	if (class == NULL) GOJNI_FN(env, ExceptionClear, void)(env);
+	GOJNI_FN(env, DeleteLocalRef, void, jobject)(env, class);
+}
+
 void gojni_adopt(uintptr_t raw) {
 	JavaVM *vm = (JavaVM *)raw;
+	install_late_handlers(vm);
 	gojni_quiet_write_signals((*vm)[VM_GET_ENV]);
 	gojni_repair_signals();
 	running = vm;

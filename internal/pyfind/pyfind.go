@@ -66,15 +66,7 @@ func Find(choice string) (Python, error) {
 	if os.Getenv(probeVariable) != "" {
 		return Python{}, errors.New("py: this is gojpy, which needs a real Python to host")
 	}
-	origin := "the chosen Python"
-	for _, variable := range []string{"GOJPY_PYTHON", "VIRTUAL_ENV", "CONDA_PREFIX"} {
-		if choice == "" {
-			choice, origin = strings.TrimSpace(os.Getenv(variable)), variable
-		}
-	}
-	if choice == "" {
-		choice, origin = "python3", "the default Python"
-	}
+	choice, origin := chosen(choice)
 	executable, err := locate(choice)
 	if err != nil {
 		return Python{}, fmt.Errorf("py: %s, %q: %w (%s)", origin, choice, err, remedy)
@@ -84,6 +76,19 @@ func Find(choice string) (Python, error) {
 		return Python{}, fmt.Errorf("py: %s: %w", executable, err)
 	}
 	return found, nil
+}
+
+func chosen(choice string) (python, origin string) {
+	origin = "the chosen Python"
+	for _, variable := range []string{"GOJPY_PYTHON", "VIRTUAL_ENV", "CONDA_PREFIX"} {
+		if choice == "" {
+			choice, origin = strings.TrimSpace(os.Getenv(variable)), variable
+		}
+	}
+	if choice == "" {
+		return "python3", "the default Python"
+	}
+	return choice, origin
 }
 
 func locate(choice string) (string, error) {

@@ -6,8 +6,9 @@ import sys as _sys
 
 import _gojpy
 from _gojpy import JOverloadedMethod, JType
+from _gojpy_imports import after_import as _after_import
 
-from . import _errors, _host, _imports, _protocols, _types
+from . import _errors, _host, _imports, _processes, _protocols, _types
 from ._diagnostics import VerboseExceptions, diag
 from ._members import JField, JMethod
 from ._protocols import hold_gil, to_list
@@ -136,4 +137,5 @@ def _is_sequence(value: object) -> bool:
 
 _protocols.install()
 _imports.install()
+_after_import("multiprocessing", _processes.adjust)
 _gojpy.register(_host, _types, _errors, _sys.intern, type_translations)

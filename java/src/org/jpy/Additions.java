@@ -1,13 +1,10 @@
 package org.jpy;
 
-import java.io.IOException;
-import java.nio.channels.spi.AbstractInterruptibleChannel;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.gojpy.Bridge;
@@ -76,42 +73,5 @@ final class Additions {
   static <T> T interruptibly(Supplier<T> body) {
     PyLib.assertPythonRuns();
     return (T) Request.INTERRUPTIBLY.ask(0, new Interruptible<>(body));
-  }
-
-  /**
-   * A channel is the one thing that Thread.interrupt notifies while its thread is in native code.
-   */
-  private static final class Interruptible<T> extends AbstractInterruptibleChannel
-      implements LongFunction<T> {
-    private final Supplier<T> body;
-    private volatile long token;
-
-    Interruptible(Supplier<T> body) {
-      this.body = body;
-    }
-
-    @Override
-    public T apply(long token) {
-      this.token = token;
-      begin();
-      try {
-        return body.get();
-      } finally {
-        finish();
-      }
-    }
-
-    private void finish() {
-      try {
-        end(true);
-      } catch (IOException e) {
-        return; // It says that the thread was interrupted, which its status shows too.
-      }
-    }
-
-    @Override
-    protected void implCloseChannel() {
-      Request.INTERRUPT.ask(token, null);
-    }
   }
 }

@@ -1,0 +1,47 @@
+package cpy
+
+// #include "cpy.h"
+import "C"
+
+import "sync/atomic"
+
+// Target is a thread at which other threads may aim KeyboardInterrupt. It must outlive their use of it.
+type Target struct {
+	thread *C.cpy_thread
+	quiet  C.int
+}
+
+// Self returns the calling thread as a Target. It needs no GIL.
+func Self() Target {
+	t := C.cpy_self()
+	return Target{t, t.quiet}
+}
+
+func (t Target) interruptions() *int32 { return (*int32)(&t.thread.interrupted) }
+
+// Interrupt makes the thread raise at its next Python instruction, and spares it cleanup until
+// Withdraw. It fails while the thread cleans up, since somebody else's destructor would be cut short.
+func (t Target) Interrupt() bool {
+	// The thread announces its cleanup and then reads this count, so one of us sees the other.
+	atomic.AddInt32(t.interruptions(), 1)
+	if atomic.LoadInt32((*int32)(&t.thread.quiet)) > int32(t.quiet) {
+		atomic.AddInt32(t.interruptions(), -1)
+		return false
+	}
+	C.PyThreadState_SetAsyncExc(t.thread.ident, KeyboardInterrupt.c())
+	return true
+}
+
+// Withdraw follows an Interrupt that succeeded, and takes the exception back if it has not been raised.
+// It needs the GIL only if the interpreter still runs.
+func (t Target) Withdraw() {
+	if atomic.AddInt32(t.interruptions(), -1) == 0 && HasGIL() {
+		C.PyThreadState_SetAsyncExc(t.thread.ident, 0)
+	}
+}
+
+// Interrupted reports whether the calling thread is between an Interrupt and its Withdraw.
+func Interrupted() bool { return atomic.LoadInt32(Self().interruptions()) > 0 }
+
+// Ident returns Python's number for the calling thread. It needs no GIL.
+func Ident() uint64 { return uint64(C.cpy_self().ident) }

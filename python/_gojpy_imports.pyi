@@ -1,0 +1,6 @@
+"""What the jpy package uses of internal/interp/imports.py."""
+
+from collections.abc import Callable
+from typing import Any
+
+def after_import(name: str, adjust: Callable[[Any], None]) -> None: ...
