@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from _functools import partial  # type: ignore[import-not-found]
 from _operator import ge, gt, index, le, lt
 
 import _gojpy
@@ -31,11 +32,9 @@ class hold_gil:
     Java code that waits for another thread's use of Python deadlocks inside the block.
     """
 
-    def __enter__(self) -> None:
-        _gojpy.hold_gil(1)
-
-    def __exit__(self, *_: object) -> None:
-        _gojpy.hold_gil(-1)
+    # An interrupt or a full stack could end a Python function halfway, and leave the count wrong for good.
+    __enter__ = staticmethod(partial(_gojpy.hold_gil, 1))
+    __exit__ = staticmethod(partial(_gojpy.hold_gil, -1))
 
 
 def to_list(source: JType, /) -> list[Any]:
@@ -68,7 +67,7 @@ class _Object:
     jclass = _ClassObject()
     __lt__, __le__, __gt__, __ge__ = _ordering(lt), _ordering(le), _ordering(gt), _ordering(ge)
 
-    def __jinit__(self, *_args: object, **_keywords: object) -> None:
+    def __jinit__(self: Any, *_args: object, **_keywords: object) -> None:
         if type(self) is JType:
             raise TypeError("cannot create 'jpy.JType' instances")
         raise RuntimeError("no constructor found (missing JType attribute '__jinit__')")

@@ -14,6 +14,8 @@ Members = fixture_type("Members")
 Overloads = fixture_type("Overloads")
 Takes = fixture_type("Takes")
 
+FORMATS = dict(zip("boolean char byte short int long float double".split(), "BHbhiqfd", strict=True))
+
 
 def test_arrays_are_sequences_without_slices():
     values = jpy.array("int", [1, 2, 3])
@@ -41,9 +43,7 @@ def test_arrays_keep_their_bounds_and_length():
         del values[0]
 
 
-@pytest.mark.parametrize(
-    "item, code", zip("boolean char byte short int long float double".split(), "BHbhiqfd", strict=True)
-)
+@pytest.mark.parametrize("item, code", FORMATS.items())
 def test_primitive_arrays_export_a_read_only_buffer(item, code):
     with memoryview(jpy.array(item, [1, 0])) as view:
         assert (view.format, view.itemsize, view.shape) == (code, struct.calcsize(code), (2,))

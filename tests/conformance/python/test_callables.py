@@ -93,3 +93,21 @@ def test_only_functional_interfaces_take_only_callables():
         Takes.list(lambda: None)
     with raises_exactly(RuntimeError, NO_MATCH):
         Samples.keep(object())
+
+
+@callables
+def test_an_interface_that_fits_and_wants_a_result_is_preferred():
+    chosen = [Overloads.shaped(f) for f in (lambda: 0, lambda a: 0, lambda a, b: 0)]
+    assert chosen == [
+        "Supplier",
+        "Consumer",
+        "Comparator",
+    ]
+
+
+@callables
+def test_a_converted_callable_is_one_java_object():
+    listener = jpy.convert(Doubler(), "java.util.function.IntUnaryOperator")
+    known = new("java.util.IdentityHashMap")
+    known.put(listener, "found")
+    assert known.get(listener) == "found"

@@ -101,3 +101,10 @@ def test_any_other_error_comes_back_as_the_cause():
     with pytest.raises(RuntimeError) as caught:
         Failures.callBack(raiser(original))
     assert caught.value.__cause__ is original
+
+
+@differs("exception-round-trip")
+@pytest.mark.parametrize("kind", [KeyboardInterrupt, SystemExit])
+def test_a_request_to_end_comes_back_itself(kind):
+    with pytest.raises(kind):
+        Failures.callBack(raiser(kind()))

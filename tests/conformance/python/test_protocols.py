@@ -31,6 +31,7 @@ def test_the_declared_interface_is_enough():
 @protocols
 def test_a_list_is_indexed_from_either_end():
     items = letters()
+    assert items[1:] == ["b", "c"]
     items[0], items[-1] = items[-1], None
     del items[1]
     assert list(items) == ["c", None]

@@ -1,6 +1,7 @@
 """Java types in Python: their shape, their resolution, and the hooks on them."""
 
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support import NO_MATCH, differs, fixture_type, jpy, new, raises_exactly
@@ -240,3 +241,22 @@ def test_a_python_subclass_has_its_bases_constructors_and_its_own_attributes():
 
     named = Named("mine")
     assert (named.name, named.getNumber(), type(Members.same(named))) == ("mine", 5, Members)
+
+
+@differs("resolve-on-use", on_jpy="not run")
+def test_threads_that_meet_a_type_at_once_all_get_the_same_whole_one():
+    names = "ConcurrentSkipListSet CopyOnWriteArraySet LinkedBlockingDeque LinkedTransferQueue PriorityBlockingQueue"
+    threads = 4
+    barrier = threading.Barrier(threads, timeout=30)
+
+    def use(name):
+        barrier.wait()
+        found = jpy.get_type("java.util.concurrent." + name, False)
+        items = found()
+        items.add("a")
+        return found, found.add, items.size()
+
+    with ThreadPoolExecutor(threads) as pool:
+        for name in names.split():
+            ((_, _, size),) = set(pool.map(use, [name] * threads))
+            assert size == 1

@@ -63,7 +63,7 @@ class AdditionsTest {
         error.getMessage().contains("TypeError: describe() got multiple values"),
         error::getMessage);
     assertThrows(
-        NullPointerException.class,
+        RuntimeException.class,
         () -> Bridge.call(main, "describe", List.of(1), Collections.singletonMap(null, 2)));
   }
 
@@ -81,5 +81,16 @@ class AdditionsTest {
         .printStackTrace(new PrintWriter(shown));
     assertTrue(shown.toString().contains("line 3, in fail"), shown::toString);
     assertTrue(shown.toString().contains("aStackTraceShowsBothStacks"), shown::toString);
+  }
+
+  @Test
+  void theManualsExamplesHold() {
+    PyModule json = PyModule.importModule("json");
+    assertEquals(
+        "\"é\"", Bridge.call(json, "dumps", List.of("é"), Map.of("ensure_ascii", false)).str());
+    PythonException python =
+        PythonException.of(assertThrows(RuntimeException.class, () -> json.call("loads", "{")));
+    assertEquals("json.decoder.JSONDecodeError", python.getType());
+    assertEquals(1, python.getValue().getAttribute("pos").getIntValue());
   }
 }

@@ -41,7 +41,7 @@ class CleanupTest extends Conformance {
   @Test
   void closeReleasesAtOnceAndOnlyOnce() {
     exec("x = []");
-    int before = references("x");
+    long before = references("x");
     PyObject handle = eval("x");
     assertEquals(before + 1, references("x"));
     handle.close();

@@ -53,8 +53,8 @@ abstract class Conformance {
     return number("Counted.live");
   }
 
-  static int references(String expression) {
-    return number("__import__('sys').getrefcount(" + expression + ")");
+  static long references(String expression) {
+    return Long.parseLong(repr("__import__('sys').getrefcount(" + expression + ")"));
   }
 
   static void assertPython(String condition) {

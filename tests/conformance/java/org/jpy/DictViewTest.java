@@ -113,7 +113,7 @@ class DictViewTest extends Conformance {
     exec("key = object()");
     PyObject key = eval("key");
     PyDictWrapper view = dict();
-    int before = references("key");
+    long before = references("key");
     for (int i = 0; i < 10; i++) {
       assertFalse(view.containsKey(key));
       assertNull(view.get(key));

@@ -149,7 +149,7 @@ class LifecycleTest extends Conformance {
     PyObject closed = eval("None");
     PyLib.stopPython();
     PyLib.startPython();
-    int before = references("None");
+    long before = references("None");
     closed.close();
     assertEquals(before, references("None"));
     assertThrows(IllegalStateException.class, used::str);

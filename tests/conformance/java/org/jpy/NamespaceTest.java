@@ -133,7 +133,7 @@ class NamespaceTest extends Conformance {
   void mapCopiesAreReleased() {
     exec("x = object()");
     PyObject x = eval("x");
-    int before = references("x");
+    long before = references("x");
     for (int i = 0; i < 10; i++) {
       Map<String, Object> locals = new HashMap<>(Map.of("y", x));
       run("pass", null, locals);

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 class PackagePrivateTest extends Conformance {
   private static void assertNew(String expression, java.util.function.LongSupplier source) {
     exec("expected = " + expression);
-    int before = references("expected");
+    long before = references("expected");
     long pointer = source.getAsLong();
     assertEquals(Long.parseLong(repr("id(expected)")), pointer, expression);
     assertEquals(before + 1, references("expected"), expression);
@@ -73,7 +73,7 @@ class PackagePrivateTest extends Conformance {
             PyLib.callAndReturnObject(
                 c, false, "get", 1, new Object[] {1}, new Class<?>[] {int.class}));
     String script = Files.writeString(folder.resolve("x.py"), "x").toString();
-    int before = references("x");
+    long before = references("x");
     try (PyObject x = new PyObject(PyLib.executeScript(script, 258, null, null))) {
       assertEquals(address("x"), x.getPointer());
       assertEquals(before + 1, references("x"));
@@ -97,7 +97,7 @@ class PackagePrivateTest extends Conformance {
   void countsMoveOneByOneOrInBatches() {
     exec("x = []");
     long x = address("x");
-    int before = references("x");
+    long before = references("x");
     for (int i = 0; i < 3; i++) {
       PyLib.incRef(x);
     }
