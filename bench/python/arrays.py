@@ -1,10 +1,8 @@
-"""Copying and sharing 64 MiB, and the copies without a bridge that they are compared with."""
+"""Copying and sharing 64 MiB, and the memcpy that they are compared with."""
 
-import mmap
 import random
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 
 from bridges import Bridge
@@ -37,28 +35,9 @@ def to_java(bridge: Bridge) -> float:
     return _to_java(bridge, lambda: take(source), zlib.crc32(source))
 
 
-def clone(bridge: Bridge) -> float:
-    java = bridge.find("Bytes")
-    return _to_java(bridge, java.takeClone, java.sourceChecksum())
-
-
 def to_python(bridge: Bridge) -> float:
     java = bridge.find("Bytes")
     return _to_python(lambda: memoryview(java.source()), java.sourceChecksum())
-
-
-def mapped(_: Bridge) -> float:
-    source = _source()
-
-    def copy() -> memoryview:
-        # Huge pages are the fastest new memory that a bridge could get.
-        memory = mmap.mmap(-1, SIZE, flags=mmap.MAP_PRIVATE)
-        with suppress(OSError):  # a kernel without them
-            memory.madvise(mmap.MADV_HUGEPAGE)
-        memory[:] = source
-        return memoryview(memory)
-
-    return _to_python(copy, zlib.crc32(source))
 
 
 def into_java(bridge: Bridge) -> float:
@@ -103,4 +82,7 @@ def _sharing(read_end: Callable[[], int]) -> float:
         for _ in range(SHARINGS):
             check(read_end(), END)
 
+    # Otherwise the first size that is timed would pay for Java's compiler.
+    for _ in range(SHARINGS):
+        batch()
     return mean_time(batch, SHARINGS, SECONDS / 3)

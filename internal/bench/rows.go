@@ -48,7 +48,8 @@ var (
 	proxyJob   = job{name: "proxy"}
 	freeJob    = job{name: "add-3.14t", freeThreaded: true}
 	handlesJob = job{name: "handles"}
-	threadsJob = job{name: "threads"}
+	emptyJob   = job{name: "empty"}
+	firstJob   = job{name: "first"}
 	callsJob   = job{name: "calls", program: pythonProgram}
 	listsJob   = job{name: "lists", program: pythonProgram}
 	sharingJob = job{name: "sharing", program: pythonProgram}
@@ -125,17 +126,17 @@ func pythonRows() []row {
 }
 
 func arrayRows() []row {
-	copying := func(name, title, baseline, label string, unable ...bridge) row {
-		return row{"copy-" + name, title, measure{copiesJob, name}, reference{measure: baseline, label: label}, within(1.3), unable}
+	copying := func(name, title string, unable ...bridge) row {
+		return row{"copy-" + name, title, measure{copiesJob, name}, reference{measure: "memcpy", label: "`memcpy`"}, within(1.3), unable}
 	}
 	sharing := func(name, title string, unable ...bridge) row {
 		return row{name, title, measure{sharingJob, name}, reference{measure: name + "-small", label: "1 KiB"}, within(2), unable}
 	}
 	return []row{
-		copying("to-java", "Copy 64 MiB to a new Java array", "clone", "`clone()`"),
-		copying("to-python", "… to a new Python buffer", "mapped", "`mmap`, `memcpy`", jep),
-		copying("into-java", "… into an existing Java array", "memcpy", "`memcpy`", jep, pemja),
-		copying("into-python", "… into an existing Python buffer", "memcpy", "`memcpy`", jpy, jep, pemja),
+		copying("to-java", "Copy 64 MiB to a new Java array"),
+		copying("to-python", "… to a new Python buffer", jep),
+		copying("into-java", "… into an existing Java array", jep, pemja),
+		copying("into-python", "… into an existing Python buffer", jpy, jep, pemja),
 		sharing("share-to-java", "Share 64 MiB of Python's with Java", jep, pemja),
 		sharing("share-to-python", "… of Java's with Python", jpy, pemja),
 	}
@@ -154,11 +155,11 @@ func goRows() []row {
 
 func threadRows() []row {
 	return []row{
-		{"empty-java", "Empty call from a long-lived Java thread", measure{threadsJob, "empty-thread"}, fastestPeer, faster(1), nil},
+		{"empty-java", "Empty call from a long-lived Java thread", measure{emptyJob, "empty-thread"}, fastestPeer, faster(1), nil},
 		{"empty-python", "… a long-lived Python thread", measure{callsJob, "empty"}, fastestPeer, faster(1), nil},
 		goRow("empty-go-python", "… a goroutine, to Python", "python-empty", within(1.5)),
 		goRow("empty-go-java", "… a goroutine, to Java", "java-empty", within(1.5)),
-		{"first-java", "A new Java thread makes one call and ends", measure{threadsJob, "first"}, fastestPeer, goal{}, []bridge{pemja}},
+		{"first-java", "A new Java thread makes one call and ends", measure{firstJob, "first"}, fastestPeer, goal{}, []bridge{pemja}},
 		{"first-python", "… a new Python thread", measure{callsJob, "first"}, fastestPeer, goal{}, nil},
 		{"first-go-python", "… a new Go thread, to Python", measure{goJob, "python-first"}, idleThread, within(0), peers},
 		{"first-go-java", "… a new Go thread, to Java", measure{goJob, "java-first"}, idleThread, within(0), peers},

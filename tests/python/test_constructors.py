@@ -1,7 +1,8 @@
 """A resolved type is called by vectorcall, and anything else through tp_new and tp_init. Both must act alike."""
 
-import jpy
 import pytest
+
+import jpy
 
 
 @pytest.fixture(params=["type", "subclass"])

@@ -28,11 +28,6 @@ public final class Bytes {
     last = array;
   }
 
-  /** Takes a copy of the source that no bridge made. */
-  public static void takeClone() {
-    last = SOURCE.clone();
-  }
-
   /** Copies a buffer into an array that exists already. */
   public static void takeFrom(ByteBuffer buffer) {
     buffer.get(0, TARGET);

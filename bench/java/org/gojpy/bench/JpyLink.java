@@ -4,8 +4,9 @@ import org.jpy.PyLib;
 import org.jpy.PyModule;
 import org.jpy.PyObject;
 
-/** The link of both gojpy and jpy. On jpy, a handle is faster than a call with a result type. */
+/** The link of gojpy and jpy. On jpy, reading a handle is faster than naming the result's type. */
 public final class JpyLink implements Link {
+  private static final Class<?>[] NO_TYPES = {};
   private static final PyModule CALLEE;
 
   static {
@@ -29,7 +30,7 @@ public final class JpyLink implements Link {
 
   @Override
   public void nothing() {
-    CALLEE.call("nothing").close();
+    CALLEE.call(Void.class, "nothing", NO_TYPES, NO_TYPES);
   }
 
   @Override

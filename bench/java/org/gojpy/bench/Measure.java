@@ -17,6 +17,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
  */
 public final class Measure {
   private static final String OTHER_THREAD = "-thread";
+  private static final String HANDLES = "handles";
   private static final double SECONDS = Double.parseDouble(System.getenv("MEASURE_SECONDS"));
 
   private Measure() {}
@@ -39,9 +40,7 @@ public final class Measure {
   }
 
   private static void measure(String[] names) throws RunnerException {
-    for (String name : names) {
-      run(name, 3 * SECONDS / names.length, new OptionsBuilder().param("handles", "200000"));
-    }
+    warmUp(names);
     // Benchmarks that are compared with each other take turns.
     int turns = names.length == 1 ? 1 : 4;
     for (int turn = 0; turn < turns; turn++) {
@@ -52,6 +51,27 @@ public final class Measure {
     }
   }
 
+  private static void warmUp(String[] names) throws RunnerException {
+    if (names[0].equals(HANDLES)) {
+      run(HANDLES, SECONDS, new OptionsBuilder().param("handles", "200000"));
+      return;
+    }
+    // The JIT is still at work as long as the process keeps more than one core busy.
+    double cores = 0;
+    for (int period = 0; period < 3 || (period < 8 && cores > 1.2); period++) {
+      long began = System.nanoTime();
+      long used = processorNanos();
+      for (String name : names) {
+        run(name, SECONDS / names.length, new OptionsBuilder());
+      }
+      cores = (double) (processorNanos() - used) / (System.nanoTime() - began);
+    }
+  }
+
+  private static long processorNanos() {
+    return ProcessHandle.current().info().totalCpuDuration().orElseThrow().toNanos();
+  }
+
   private static double run(String name, double seconds, ChainedOptionsBuilder options)
       throws RunnerException {
     Worker.choose(name.endsWith(OTHER_THREAD));
@@ -59,7 +79,7 @@ public final class Measure {
             options
                 .include("\\." + name.replace(OTHER_THREAD, "") + "$")
                 .forks(0)
-                .mode(name.equals("handles") ? Mode.SingleShotTime : Mode.AverageTime)
+                .mode(name.equals(HANDLES) ? Mode.SingleShotTime : Mode.AverageTime)
                 .warmupIterations(0)
                 .measurementIterations(1)
                 .measurementTime(TimeValue.microseconds((long) (seconds * 1e6)))
