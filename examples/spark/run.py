@@ -22,11 +22,11 @@ ROUNDS = WARM_UP + 8
 EXECUTORS = 2
 FLAT = 100  # MiB that an executor may gain after warming up
 
-# The answer depends on the signature of every row.
+# Each row is a line of twelve words, and the answer depends on the signature of every row.
+WORDS = ", ".join(f"concat('Word', pmod(hash(id, {i}), 500))" for i in range(12))
 QUERY = f"""
-    SELECT bit_xor(xxhash64(id, signature(line))) FROM (
-      SELECT id, concat_ws(' ', transform(sequence(1, 12), i -> concat('Word', pmod(hash(id, i), 500)))) AS line
-      FROM range(0, {ROWS}, 1, {2 * EXECUTORS}))
+    SELECT bit_xor(xxhash64(id, signature(concat_ws(' ', {WORDS}))))
+    FROM range(0, {ROWS}, 1, {EXECUTORS})
 """
 
 HERE = Path(__file__).resolve().parent

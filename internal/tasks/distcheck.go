@@ -2,6 +2,7 @@ package tasks
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -68,5 +69,9 @@ func DistCheck() error {
 			return err
 		}
 	}
-	return show(cmd)
+	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+	if err := cmd.Run(); err != nil {
+		return fmt.Errorf("the newcomer's last command failed: %w", err)
+	}
+	return nil
 }

@@ -115,7 +115,8 @@ func mypy() error {
 		return err
 	}
 	const library = "python"
-	groups := map[string][]string{library: {library}}
+	// The stub hides the package's own __init__.py unless that is named.
+	groups := map[string][]string{library: {library}, library + "/jpy": {library + "/jpy/__init__.py"}}
 	for _, file := range files {
 		if !isPythonTest(file) && !strings.HasPrefix(file, library+"/") {
 			groups[filepath.Dir(file)] = append(groups[filepath.Dir(file)], file)

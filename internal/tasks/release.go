@@ -3,15 +3,19 @@ package tasks
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 
+	"github.com/gojpy/gojpy/internal/child"
 	"github.com/gojpy/gojpy/internal/dist"
 	"github.com/gojpy/gojpy/internal/toolchain"
 )
 
-const sparkExample = "examples/spark"
+const (
+	sparkExample = "examples/spark"
+	sparkLimit   = 30 * time.Minute
+)
 
 // Dist writes a release to dist.
 func Dist() error {
@@ -44,7 +48,15 @@ func Spark() error {
 		return err
 	}
 	return withPackages(func(packages dist.Packages) error {
-		return show(exec.Command(python, filepath.Join(sparkExample, "run.py"), packages.Jar))
+		fmt.Println("running four Spark jobs, which takes some minutes")
+		result, err := child.Run(child.Command{
+			Args: []string{python, filepath.Join(sparkExample, "run.py"), packages.Jar}, Env: ownSettings, Limit: sparkLimit,
+		})
+		fmt.Print(result.Output())
+		if err == nil && !result.OK() {
+			err = fmt.Errorf("%s %s", sparkExample, result.Ending())
+		}
+		return err
 	})
 }
 
@@ -59,13 +71,4 @@ func withPackages(use func(dist.Packages) error) error {
 		return err
 	}
 	return use(packages)
-}
-
-// show runs a program on this process's own output.
-func show(cmd *exec.Cmd) error {
-	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
-	if err := cmd.Run(); err != nil {
-		return fmt.Errorf("%s: %w", filepath.Base(cmd.Path), err)
-	}
-	return nil
 }
