@@ -1,12 +1,8 @@
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import org.jpy.PyInputMode;
 import org.jpy.PyLib;
 import org.jpy.PyModule;
 import org.jpy.PyObject;
@@ -21,11 +17,10 @@ public final class Dashboard {
     this.python = python;
   }
 
-  /** Takes the path of dashboard.py. */
-  public static void main(String[] args) throws IOException, InterruptedException {
-    PyLib.startPython();
-    PyObject.executeCode(Files.readString(Path.of(args[0])), PyInputMode.SCRIPT).close();
-    Dashboard dashboard = new Dashboard(PyModule.getMain());
+  /** Takes the folder that holds dashboard.py. */
+  public static void main(String[] args) throws InterruptedException {
+    PyLib.startPython(args[0]);
+    Dashboard dashboard = new Dashboard(PyModule.importModule("dashboard"));
     try {
       dashboard.python.call("greet", dashboard).close();
       dashboard.openPanels(3000);

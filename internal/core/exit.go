@@ -19,8 +19,14 @@ import (
 var (
 	recorder atomic.Pointer[record.Recorder]
 	// lastLeaks is the report taken just before Python stopped or the process began to end.
-	lastLeaks atomic.Pointer[LeakReport]
+	lastLeaks atomic.Pointer[exitLeaks]
 )
+
+// exitLeaks adds, for gojpy compare, the handles that were there before the report ran the collectors.
+type exitLeaks struct {
+	LeakReport
+	Uncollected []LeakType `json:"uncollected"`
+}
 
 // observe starts what watches the process from the first runtime's start to its end.
 var observe = sync.OnceFunc(func() {
@@ -61,14 +67,20 @@ func pythonVersion() string {
 }
 
 func noteLeaks() {
-	if report, err := Leaks(); err == nil {
-		lastLeaks.Store(&report)
-	}
+	recorder.Load().Aside(func() {
+		var before LeakReport
+		if record.Enabled() {
+			_ = interp.Hold(cpy.Caller, 0, func() { before, _ = census() }) // Leaks fails likewise
+		}
+		if report, err := Leaks(); err == nil {
+			lastLeaks.Store(&exitLeaks{report, before.Types})
+		}
+	})
 }
 
 // beforeStop takes the leak report, if anybody wants it, while there still is one to take.
 func beforeStop() {
-	if interp.Settings().Leaks || record.Enabled() && os.Getenv(record.NoLeaksVariable) == "" {
+	if !finished.Load() && (interp.Settings().Leaks || record.Enabled() && os.Getenv(record.NoLeaksVariable) == "") {
 		noteLeaks()
 	}
 }

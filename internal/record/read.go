@@ -56,7 +56,7 @@ type Host struct {
 	Finished bool
 	// Leaks is the leak report as JSON, if the host got that far.
 	Leaks []byte
-	// LeaksTook is how long that report delayed the host's exit.
+	// LeaksTook is how long the host spent on leak reports, which it also takes before each stop of Python.
 	LeaksTook time.Duration
 }
 

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gojpy/gojpy/internal/settings"
@@ -65,6 +66,8 @@ type Recorder struct {
 	stopped chan struct{}
 	once    sync.Once
 
+	asideTime, asideCollections atomic.Int64
+
 	// Only the sampler touches these, and Finish after the sampler has stopped.
 	described string
 	failed    bool
@@ -99,13 +102,24 @@ func (r *Recorder) Finish() {
 		// The figures go first: the leak report changes them, and may wait for the GIL for ever.
 		r.record(true, true)
 		if r.source.Leaks != nil && os.Getenv(NoLeaksVariable) == "" {
-			began := time.Now()
 			if report := r.source.Leaks(); json.Valid(report) {
-				r.write(line{Leaks: report, LeaksTook: time.Since(began)})
+				r.write(line{Leaks: report, LeaksTook: time.Duration(r.asideTime.Load())})
 			}
 		}
 		r.check(r.file.Close())
 	})
+}
+
+// Aside takes a leak report, and keeps its time and its Java collections out of the program's figures.
+func (r *Recorder) Aside(report func()) {
+	if r == nil {
+		report()
+		return
+	}
+	began, collections := time.Now(), ask(r.source.Collections)
+	report()
+	r.asideTime.Add(int64(time.Since(began)))
+	r.asideCollections.Add(ask(r.source.Collections) - collections)
 }
 
 func (r *Recorder) run() {
@@ -122,7 +136,7 @@ func (r *Recorder) run() {
 }
 
 func (r *Recorder) record(histograms, final bool) {
-	sample := Sample{Time: time.Now(), Stats: ask(r.source.Stats), Collections: ask(r.source.Collections)}
+	sample := Sample{Time: time.Now(), Stats: ask(r.source.Stats), Collections: ask(r.source.Collections) - r.asideCollections.Load()}
 	sample.Resident, sample.PeakResident = Memory(os.Getpid())
 	entry := line{Sample: &sample, Final: final}
 

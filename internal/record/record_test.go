@@ -3,6 +3,7 @@ package record
 import (
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -72,4 +73,19 @@ func TestAHostThatCannotRecordGoesOn(t *testing.T) {
 		assert.Nil(t, recorder)
 		recorder.Finish()
 	}
+}
+
+func TestALeakReportIsNotChargedToTheProgram(t *testing.T) {
+	reader := NewReader(recordInto(t))
+	var collections atomic.Int64
+	recorder := Start(Source{Collections: collections.Load, Leaks: func() []byte { return []byte("{}") }})
+	collections.Add(2)
+	recorder.Aside(func() {
+		collections.Add(5)
+		time.Sleep(time.Millisecond)
+	})
+	recorder.Finish()
+	host := onlyHost(t, reader)
+	assert.EqualValues(t, 2, host.Last().Collections)
+	assert.GreaterOrEqual(t, host.LeaksTook, time.Millisecond)
 }

@@ -26,7 +26,7 @@ func TestFormatOneStaysReadable(t *testing.T) {
 		"application: Reference loops between Java and Python",
 		"application: Large dropped objects pile up under thread",
 	}, c.Summary.Findings)
-	assert.Equal(t, 4, strings.Count(c.file(t, "report.html"), "<svg "))
+	assert.Equal(t, 6, strings.Count(c.file(t, "report.html"), "<svg "))
 }
 
 func TestLimitsAndABaselineSetTheStatus(t *testing.T) {

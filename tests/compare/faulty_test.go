@@ -12,8 +12,9 @@ import (
 
 func TestTheReportAloneNamesThreePlantedFaults(t *testing.T) {
 	classes := testenv.CompileFiles(t, "", testenv.Path(t, "examples/faulty/Dashboard.java"))
+	t.Setenv("PYTHONDONTWRITEBYTECODE", "1")
 	c := compare(t, 0, "--quick", "--stall=1s", "--strategies=thread,adaptive", "--",
-		"java", "-cp", classes, "Dashboard", testenv.Path(t, "examples/faulty/dashboard.py"))
+		"java", "-cp", classes, "Dashboard", testenv.Path(t, "examples/faulty"))
 
 	page := html.UnescapeString(c.file(t, "report.html"))
 	for name, report := range map[string]string{"terminal": c.Stdout, "summary": c.file(t, "summary.md"), "page": page} {
@@ -22,9 +23,10 @@ func TestTheReportAloneNamesThreePlantedFaults(t *testing.T) {
 			`-DPyObject\.cleanup=adaptive -Dgojpy\.gil=drop`,
 
 			`Reference loops between Java and Python`,
-			`3,000 × Listener.* → java\.util\.ArrayList ⇒ Listener`,
+			`3,000 × \S*Listener\S* → java\.util\.ArrayList ⇒ \S*Listener`,
 
 			`Large dropped objects pile up under thread`,
+			`× Frame, dropped`,
 
 			`Deadlock under gil=hold`,
 			`thread "main" \(tid \d+\) holds the GIL`,

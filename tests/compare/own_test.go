@@ -25,6 +25,8 @@ func TestTheChoiceReachesAGrandchildAndBeatsItsProperties(t *testing.T) {
 				org.jpy.PyLib.startPython();
 				for (int i = 0; i < 100; i++) org.jpy.PyModule.getBuiltins().call("object").close();
 				System.out.println("strategy " + org.gojpy.Bridge.strategy());
+				org.jpy.PyModule.getBuiltins().call("object");
+				org.jpy.PyLib.stopPython();
 				System.exit(0);
 			}
 		}`)
@@ -35,7 +37,7 @@ func TestTheChoiceReachesAGrandchildAndBeatsItsProperties(t *testing.T) {
 	assert.GreaterOrEqual(t, run.Stats.Closed, int64(100), "the counters survive System.exit")
 	assert.GreaterOrEqual(t, run.Latency.Count, int64(100))
 	assert.Contains(t, c.Stdout, "overrode the workload's own PyObject.cleanup_on_init=true and gojpy.gil=hold")
-	assert.Contains(t, c.Stdout, "No Java collection ran")
+	assert.Contains(t, c.Stdout, "No Java collection ran", "those of the leak report do not count")
 }
 
 func TestRepeatsGiveIntervalsAndTheCostOfMeasuring(t *testing.T) {

@@ -183,11 +183,12 @@ func (g Group) rivals(row Row) []Row {
 	return g.where(func(r Row) bool { return r.Sound() && r.GIL == row.GIL && r.Strategy != row.Strategy })
 }
 
-// Share returns a sound row's speed as a share of the fastest sound strategy's under the same GIL policy.
+// Share returns a sound row's speed as a share of the fastest sound strategy's under the same GIL
+// policy. It is zero if there is no other.
 func (g Group) Share(row Row) float64 {
-	fastest := row.pace()
+	fastest := 0.0
 	for _, rival := range g.rivals(row) {
-		fastest = max(fastest, rival.pace())
+		fastest = max(fastest, rival.pace(), row.pace())
 	}
 	if fastest == 0 {
 		return 0

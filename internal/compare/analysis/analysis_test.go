@@ -190,7 +190,7 @@ func TestNotesSayWhenNothingWasCollected(t *testing.T) {
 func TestMethodStatesWhatMeasuringCosts(t *testing.T) {
 	c := cell("adaptive/drop", 109, 110, 111)
 	c.Unrecorded = []float64{99e6, 100e6, 101e6}
-	assert.Contains(t, analyse(c).Method(), "What measuring costs: under adaptive/drop, app took 110 ms with recording and 100 ms without (+10% in time).")
+	assert.Contains(t, analyse(c).Method(), "What measuring costs: under adaptive/drop, the workload took 110 ms with recording and 100 ms without (+10% in time).")
 }
 
 func TestAVerdictOnSeveralWorkloadsNamesThemAndItsPrice(t *testing.T) {

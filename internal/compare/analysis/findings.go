@@ -101,7 +101,7 @@ func deadlocked(g Group) *Finding {
 	underDrop := g.where(func(r Row) bool { return r.GIL == results.Drop && r.Worst().Outcome == results.Deadlock })
 	switch {
 	case len(underDrop) == 0:
-		finding.Remedy = "A thread keeps the GIL while its Java code waits for a thread that needs it. Set -D" + settings.GILKey + "=drop."
+		finding.Remedy = "Set -D" + settings.GILKey + "=drop, so that no thread keeps the GIL while its Java code waits for one that needs it."
 	case finding.Hang != nil && strings.Contains(finding.Hang.Java, "Java-level deadlock"):
 		finding.Remedy = "The JVM found threads that wait for each other's locks. The end of the Java stacks names them."
 	}
@@ -192,10 +192,17 @@ func bloat(g Group) *Finding {
 		finding.Title = "Memory grows"
 		finding.Detail += " The number of handles did not grow with it."
 	} else {
-		finding.Detail += fmt.Sprintf(" As it grew, %s piled up, at about %s each.", units.Plural(handles, "unreleased handle"), units.Bytes(each))
+		finding.Detail += fmt.Sprintf(" It grew by about %s with each unreleased handle.", units.Bytes(each))
 		if each >= large {
 			finding.Title = "Large dropped objects pile up"
 			finding.Detail += " Java sees only the small handles, and so has no reason to collect them."
+		}
+	}
+	dropped := run.Leaks.Dropped()
+	for _, kind := range dropped[:min(len(dropped), mostEvidence)] {
+		const trifling = 100 // times fewer than the commonest
+		if kind.Count*trifling > dropped[0].Count {
+			finding.Evidence = append(finding.Evidence, units.Count(float64(kind.Count))+" × "+kind.Type+", dropped but uncollected at exit")
 		}
 	}
 	finding.Title += " under " + which(rows, g.Rows)

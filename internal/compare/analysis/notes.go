@@ -15,7 +15,10 @@ func (a *Analysis) notes() []string {
 		notes = append(notes, "The comparison was interrupted, so some runs are missing.")
 	}
 	for _, group := range a.Groups {
-		var unsearched string
+		var place, unsearched string
+		if len(a.Groups) > 1 {
+			place = " in " + a.Title(group)
+		}
 		for _, row := range group.Rows {
 			for _, run := range row.Runs {
 				overridden = append(overridden, run.Overridden...)
@@ -25,15 +28,15 @@ func (a *Analysis) notes() []string {
 			}
 		}
 		if unsearched != "" {
-			notes = append(notes, fmt.Sprintf("In %s, loops were not searched for: %s", a.Title(group), unsearched))
+			notes = append(notes, fmt.Sprintf("Loops were not searched for%s: %s", place, unsearched))
 		}
 		idle := group.where(func(r Row) bool {
 			return !group.Workload.BuiltIn && slices.ContainsFunc(r.Runs, didItsWork) &&
-				!slices.ContainsFunc(r.Runs, func(run results.Run) bool { return run.Collections > 0 || run.Stats.Noticed > 0 })
+				!slices.ContainsFunc(r.Runs, func(run results.Run) bool { return run.Collections > 0 || run.Java == "" && run.Stats.Noticed > 0 })
 		})
 		if len(idle) > 0 {
-			notes = append(notes, fmt.Sprintf("No Java collection ran in %s under %s, so no dead handle was noticed there and the strategy had nothing to do. "+
-				"A longer workload or a smaller heap (-Xmx) brings collections on.", a.Title(group), which(idle, group.Rows)))
+			notes = append(notes, fmt.Sprintf("No Java collection ran%s under %s, so no dead handle was noticed there and the strategy had nothing to do. "+
+				"A longer workload or a smaller heap (-Xmx) brings collections on.", place, which(idle, group.Rows)))
 		}
 	}
 	if slices.Sort(overridden); len(overridden) > 0 {
@@ -77,9 +80,13 @@ func (a *Analysis) measuringCost(group Group, row Row, bare Figure) string {
 		did = fmt.Sprintf("did %s operations a second with recording and %s without", units.Count(recorded.Median), units.Count(bare.Median))
 		cost = bare.Median/recorded.Median - 1
 	}
+	name := "the workload"
+	if len(a.Groups) > 1 {
+		name = a.Title(group)
+	}
 	certainty := ""
 	if !recorded.Below(bare) && !bare.Below(recorded) {
 		certainty = ", within the noise"
 	}
-	return fmt.Sprintf("What measuring costs: under %s, %s %s (%+.0f%% in time%s).", row.Setting, a.Title(group), did, 100*cost, certainty)
+	return fmt.Sprintf("What measuring costs: under %s, %s %s (%+.0f%% in time%s).", row.Setting, name, did, 100*cost, certainty)
 }

@@ -142,7 +142,8 @@ func addLeaks(sum *results.Leaks, more results.Leaks) *results.Leaks {
 	}
 	sum.Handles += more.Handles
 	sum.Note = cmp.Or(sum.Note, more.Note)
-	sum.Types = merge(sum.Types, more.Types, func(t *results.LeakType) (string, *int64) { return t.Type, &t.Count })
+	byType := func(t *results.LeakType) (string, *int64) { return t.Type, &t.Count }
+	sum.Types, sum.Uncollected = merge(sum.Types, more.Types, byType), merge(sum.Uncollected, more.Uncollected, byType)
 	sum.Loops = merge(sum.Loops, more.Loops, func(l *results.Loop) (string, *int64) { return l.Path, &l.Count })
 	return sum
 }

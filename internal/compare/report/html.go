@@ -70,7 +70,7 @@ func HTML(a *analysis.Analysis) ([]byte, error) {
 	}
 	// Parsed only now, since every start of the command would pay for it.
 	layout, err := template.New("page").Funcs(template.FuncMap{
-		"join": strings.Join, "line": Printable, "lines": printableLines,
+		"join": strings.Join, "split": strings.Split, "line": Printable, "lines": printableLines,
 		"overviewMeaning": func() string { return overviewMeaning },
 		"varyingTitle":    func() string { return varyingTitle },
 		"breachesTitle":   func() string { return breachesTitle },

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
@@ -46,7 +47,7 @@ func (c rgb) RGBA() (r, g, b, a uint32) {
 func (c rgb) String() string { return fmt.Sprintf("#%06x", uint32(c)) }
 
 const (
-	plotWidth, plotHeight vg.Length = 420, 230
+	plotWidth, plotHeight vg.Length = 330, 205
 
 	labelColour, gridColour rgb = 0x59636e, 0xe6e9ed
 )
@@ -76,9 +77,13 @@ func charts(g analysis.Group) ([]chart, error) {
 		keys         []key
 	}{
 		{"Memory over time", "Nothing was recorded.", overTime(units.Bytes, 1024, func(t results.Timeline) []int64 { return t.Memory }), nil},
-		{"Backlog over time", "No sample found a dead object waiting for release.",
+		{"Unreleased handles over time", "No sample found a handle.",
+			overTime(units.Count, 1000, func(t results.Timeline) []int64 { return t.Held }), nil},
+		{"Backlog over time, as sampled", "No sample found a dead object waiting for release.",
 			overTime(units.Count, 1000, func(t results.Timeline) []int64 { return t.Backlog }), nil},
-		{"Call latency by percentile", "No call was timed.", latencies, nil},
+		{"Call latency by percentile", "No call was timed.", percentiles(func(r results.Run) *results.Spread { return r.Latency }), nil},
+		{"Wait for release by percentile", "No dead object was released.",
+			percentiles(func(r results.Run) *results.Spread { return r.ReleaseWait }), nil},
 		{"Who waited for the GIL", "No wait for the GIL ended.", waits, waiterKeys()},
 	} {
 		next := chart{Title: c.title, Empty: c.empty}
@@ -127,35 +132,37 @@ func overTime(write func(float64) string, base float64, series func(results.Time
 		if p.Y.Max <= 0 {
 			return nil
 		}
-		fromZero(&p.X, 1000, units.Nanos)
-		fromZero(&p.Y, base, write)
+		fromZero(&p.X, 6, 1000, units.Nanos)
+		fromZero(&p.Y, 5, base, write)
 		return p
 	}
 }
 
-func latencies(g analysis.Group) *plot.Plot {
-	p := newPlot()
-	for _, row := range g.Rows {
-		if s := row.Typical().Latency; s != nil {
-			var points plotter.XYs
-			for i, value := range []time.Duration{s.P50, s.P90, s.P99, s.P999, s.P9999, s.Max} {
-				points = append(points, plotter.XY{X: float64(i), Y: math.Log10(float64(max(value, 1)))})
+func percentiles(spread func(results.Run) *results.Spread) func(analysis.Group) *plot.Plot {
+	return func(g analysis.Group) *plot.Plot {
+		p := newPlot()
+		for _, row := range g.Rows {
+			if s := spread(row.Typical()); s != nil {
+				var points plotter.XYs
+				for i, value := range []time.Duration{s.P50, s.P90, s.P99, s.P999, s.P9999, s.Max} {
+					points = append(points, plotter.XY{X: float64(i), Y: math.Log10(float64(max(value, 1)))})
+				}
+				addLine(p, row.Setting, points)
 			}
-			addLine(p, row.Setting, points)
 		}
+		if p.Y.Max <= 0 {
+			return nil
+		}
+		p.X.Tick.Marker = named("p50", "p90", "p99", "p99.9", "p99.99", "worst")
+		p.Y.Min = math.Floor(p.Y.Min)
+		p.Y.Max = max(math.Ceil(p.Y.Max), p.Y.Min+1)
+		var decades plot.ConstantTicks
+		for power := p.Y.Min; power <= p.Y.Max; power++ {
+			decades = append(decades, plot.Tick{Value: power, Label: units.Nanos(math.Pow(10, power))})
+		}
+		p.Y.Tick.Marker = decades
+		return p
 	}
-	if p.Y.Max <= 0 {
-		return nil
-	}
-	p.X.Tick.Marker = named("p50", "p90", "p99", "p99.9", "p99.99", "worst")
-	p.Y.Min = math.Floor(p.Y.Min)
-	p.Y.Max = max(math.Ceil(p.Y.Max), p.Y.Min+1)
-	var decades plot.ConstantTicks
-	for power := p.Y.Min; power <= p.Y.Max; power++ {
-		decades = append(decades, plot.Tick{Value: power, Label: units.Nanos(math.Pow(10, power))})
-	}
-	p.Y.Tick.Marker = decades
-	return p
 }
 
 func waits(g analysis.Group) *plot.Plot {
@@ -164,6 +171,13 @@ func waits(g analysis.Group) *plot.Plot {
 	for _, row := range slices.Backward(g.Rows) {
 		y, from := float64(len(names)), 0.0
 		names = append(names, row.Setting.String())
+		if row.Worst().Outcome == results.Deadlock {
+			// The counters hold only the waits that ended, so a bar would say that there was none.
+			style := p.Y.Tick.Label
+			style.XAlign = draw.XLeft
+			p.Add(&plotter.Labels{XYs: plotter.XYs{{Y: y}}, Labels: []string{"deadlock"}, TextStyle: []text.Style{style}, Offset: vg.Point{X: 4}})
+			continue
+		}
 		for _, waiter := range waiters {
 			const half = 0.32
 			if to := from + float64(waiter.waited(row.Typical().Stats)); to > from {
@@ -178,7 +192,7 @@ func waits(g analysis.Group) *plot.Plot {
 	if p.X.Max <= 0 {
 		return nil
 	}
-	fromZero(&p.X, 1000, units.Nanos)
+	fromZero(&p.X, 4, 1000, units.Nanos)
 	p.Y.Min, p.Y.Max, p.Y.Tick.Marker = -0.5, float64(len(names))-0.5, named(names...)
 	return p
 }
@@ -214,8 +228,7 @@ func named(names ...string) (ticks plot.ConstantTicks) {
 }
 
 // fromZero lets an axis run from zero to a tick, in steps that are round in units of powers of the base.
-func fromZero(axis *plot.Axis, base float64, write func(float64) string) {
-	const mostSteps = 5
+func fromZero(axis *plot.Axis, mostSteps, base float64, write func(float64) string) {
 	unit := math.Pow(base, math.Floor(math.Log(max(axis.Max/mostSteps, 1))/math.Log(base)))
 	steps := []float64{1, 2, 5, 10, 20, 50, 100, 200, 500, base}
 	if base == 1024 {

@@ -22,10 +22,11 @@ func example(text string) *analysis.Analysis {
 		return results.Run{
 			Outcome: outcome, Reason: text, Elapsed: time.Second, Java: text, Python: text, Overridden: []string{text}, Log: text,
 			PeakMemory: 200 << 20, Left: new(int64(12)), Stats: stats.Snapshot{WaitCall: time.Millisecond},
-			Latency:  &results.Spread{P50: 300, P90: 400, P99: 900, P999: 5000, P9999: 9000, Max: 1e7},
-			Timeline: results.Timeline{Step: time.Second, Memory: []int64{1 << 20, 200 << 20}, Backlog: []int64{0, 9}, Held: []int64{0, 9}},
-			Tests:    []results.Test{{ID: "1", Name: text, Status: status, Message: text}},
-			Leaks:    &results.Leaks{Handles: 1, Types: []results.LeakType{{Type: text, Count: 1}}, Loops: []results.Loop{{Path: text, Count: 1}}},
+			Latency:     &results.Spread{P50: 300, P90: 400, P99: 900, P999: 5000, P9999: 9000, Max: 1e7},
+			ReleaseWait: &results.Spread{Max: 5000},
+			Timeline:    results.Timeline{Step: time.Second, Memory: []int64{1 << 20, 200 << 20}, Backlog: []int64{0, 9}, Held: []int64{0, 9}},
+			Tests:       []results.Test{{ID: "1", Name: text, Status: status, Message: text}},
+			Leaks:       &results.Leaks{Handles: 1, Types: []results.LeakType{{Type: text, Count: 1}}, Loops: []results.Loop{{Path: text, Count: 1}}},
 		}
 	}
 	ok, hung := run(results.OK, results.Passed), run(results.Deadlock, text)
@@ -56,13 +57,14 @@ func render(t *testing.T, a *analysis.Analysis) string {
 func TestTextStaysTextOnThePage(t *testing.T) {
 	page := render(t, example(awkward))
 	tags := regexp.MustCompile(`</?\w+`)
-	assert.Equal(t, tags.FindAllString(render(t, example("tame\nlines")), -1), tags.FindAllString(page, -1))
+	tame := regexp.MustCompile(`\S`).ReplaceAllString(awkward, "é")
+	assert.Equal(t, tags.FindAllString(render(t, example(tame)), -1), tags.FindAllString(page, -1))
 	assert.Contains(t, html.UnescapeString(page), "<b>bold</b> | [link](x)")
 }
 
 func TestThePageNeedsNoOtherFile(t *testing.T) {
 	page := render(t, example("app"))
-	assert.Equal(t, 4, strings.Count(page, "<svg "))
+	assert.Equal(t, 6, strings.Count(page, "<svg "))
 	assert.NotRegexp(t, `src=|href="[^#]|url\(|@import|<script|ZgotmplZ|NaN|Inf\b`, page)
 }
 

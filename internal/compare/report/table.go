@@ -131,7 +131,7 @@ func figures(g analysis.Group) table {
 	return t
 }
 
-const overviewMeaning = "After ok stands the speed, as a share of the fastest strategy that is ok. Only " + winnerMark + " marks a clear winner."
+const overviewMeaning = "Where several strategies are ok, each speed is given as a share of the highest. Only " + winnerMark + " marks a clear winner."
 
 // overview has a column for each strategy, and a row for each group and GIL policy. One group needs none.
 func overview(a *analysis.Analysis) *table {
@@ -171,8 +171,8 @@ func overview(a *analysis.Analysis) *table {
 
 func standing(g analysis.Group, row analysis.Row) entry {
 	e := outcome(row)
-	if row.Sound() {
-		e.Text += fmt.Sprintf(" %.0f%%", 100*g.Share(row))
+	if share := g.Share(row); row.Sound() && share > 0 {
+		e.Text += fmt.Sprintf(" %.0f%%", 100*share)
 	}
 	if g.Wins(row) {
 		e.Text += winnerMark
@@ -227,6 +227,11 @@ func testTime(c analysis.TestCell) entry {
 		return entry{Text: c.Status, Tone: warn}
 	}
 	return entry{Text: c.Status, Tone: muted}
+}
+
+// HasMargins reports whether some entry of a column has one, so that the others leave room for it.
+func (t table) HasMargins(index int) bool {
+	return slices.ContainsFunc(t.Rows, func(row []entry) bool { return row[index].Margin != "" })
 }
 
 // legend returns the columns that need explaining.

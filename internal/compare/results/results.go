@@ -5,6 +5,8 @@
 package results
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"time"
 
@@ -176,6 +178,8 @@ type Leaks struct {
 	Handles int64      `json:"handles"`
 	Types   []LeakType `json:"types,omitempty"`
 	Loops   []Loop     `json:"loops,omitempty"`
+	// Uncollected counts the handles before the report ran the collectors, and so includes dropped ones.
+	Uncollected []LeakType `json:"uncollected,omitempty"`
 	// Note says why loops could not be searched for.
 	Note string `json:"note,omitempty"`
 }
@@ -200,6 +204,23 @@ func (l *Leaks) InLoops() (count int64) {
 		}
 	}
 	return count
+}
+
+// Dropped returns the handles that were dead at exit, but that no collection had found. The most come first.
+func (l *Leaks) Dropped() (dropped []LeakType) {
+	if l == nil {
+		return nil
+	}
+	for _, kind := range l.Uncollected {
+		if i := slices.IndexFunc(l.Types, func(t LeakType) bool { return t.Type == kind.Type }); i >= 0 {
+			kind.Count -= l.Types[i].Count
+		}
+		if kind.Count > 0 {
+			dropped = append(dropped, kind)
+		}
+	}
+	slices.SortStableFunc(dropped, func(a, b LeakType) int { return cmp.Compare(b.Count, a.Count) })
+	return dropped
 }
 
 // Held returns the number of handles whose reference is not yet released.
