@@ -1,5 +1,4 @@
-// Package cycles_test tests the cycle collector where that needs a process of its own. The rest is in
-// tests/python and tests/junit.
+// Package cycles_test tests the cycle collector where that needs a process of its own. tests/junit covers each strategy.
 package cycles_test
 
 import (
@@ -34,17 +33,35 @@ func python(t *testing.T, env []string, code string, options ...string) testenv.
 	return testenv.MustRun(t, command)
 }
 
+// strategyFor leaves graphs at rest to the one pass, and lets the default strategy work beside changing ones.
+func strategyFor(mode string) string {
+	if mode == "rest" {
+		return "-DPyObject.cleanup=manual"
+	}
+	return "-Dgojpy.cycles=manual"
+}
+
+func TestShapesFinalisersAndWeakReferences(t *testing.T) {
+	for name, find := range map[string]func(testing.TB) string{"GIL": testenv.Python, "free-threaded": testenv.FreeThreadedPython} {
+		t.Run(name, func(t *testing.T) {
+			command := testenv.Gojpy(t, "python", "-DPyObject.cleanup=manual", "-m", "pytest", "-q", "-p", "no:cacheprovider", "test_loops.py")
+			command.Env, command.Limit = append(command.Env, "PYTHONMALLOC=debug", "GOJPY_PYTHON="+find(t)), 5*time.Minute
+			assert.Regexp(t, `\d+ passed in`, testenv.MustRun(t, command).Stdout)
+		})
+	}
+}
+
 func TestRandomGraphsAgreeWithAnOracle(t *testing.T) {
 	classes := testenv.CompileFiles(t, "", "testdata/graphs/Vertex.java")
 	run := func(t *testing.T, python, collector string, args ...string) {
 		t.Helper()
 		command := testenv.Gojpy(t, slices.Concat([]string{
-			"python", "-J-Xcheck:jni", "-J-XX:+Use" + collector, "-Dgojpy.cycles=manual", "-cp", classes, "testdata/random_graphs.py",
+			"python", "-J-Xcheck:jni", "-J-XX:+Use" + collector, strategyFor(args[len(args)-1]), "-cp", classes, "testdata/random_graphs.py",
 		}, args)...)
 		command.Env, command.Limit = append(command.Env, "PYTHONMALLOC=debug", "GOJPY_PYTHON="+python), 5*time.Minute
 		assert.Regexp(t, args[1]+` graphs agree; passes freed [1-9]`, testenv.MustRun(t, command).Stdout)
 	}
-	t.Run("at rest", func(t *testing.T) { run(t, testenv.Python(t), "G1GC", "1", "200", "5") })
+	t.Run("at rest", func(t *testing.T) { run(t, testenv.Python(t), "G1GC", "1", "200", "5", "rest") })
 	t.Run("changing", func(t *testing.T) { run(t, testenv.Python(t), "ParallelGC", "2", "200", "20", "mutate") })
 	t.Run("changing without a GIL", func(t *testing.T) { run(t, testenv.FreeThreadedPython(t), "ZGC", "3", "200", "20", "mutate") })
 }

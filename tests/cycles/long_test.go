@@ -42,7 +42,7 @@ func TestManyRandomGraphsOnEveryCollector(t *testing.T) {
 				if s.freeThreaded {
 					python = testenv.FreeThreadedPython(t)
 				}
-				command := testenv.Gojpy(t, "python", "-J-XX:+Use"+s.collector, "-Dgojpy.cycles=manual", "-cp", classes,
+				command := testenv.Gojpy(t, "python", "-J-XX:+Use"+s.collector, strategyFor(mode), "-cp", classes,
 					"testdata/random_graphs.py", strconv.FormatInt(*seed, 10), strconv.Itoa(*graphs), "100", mode)
 				command.Env, command.Limit = append(command.Env, "JAVA_HOME="+home, "GOJPY_PYTHON="+python), time.Hour
 				output := testenv.MustRun(t, command).Stdout

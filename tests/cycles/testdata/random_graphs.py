@@ -121,6 +121,14 @@ def collect():
     assert not reason, reason
 
 
+def collect_ordinarily():
+    System.gc()
+    # The worker may have taken part of the backlog, and not yet have released it.
+    while PyObject.cleanup() or (counts := jpy.stats())["released"] < counts["closed"] + counts["noticed"]:
+        pass
+    gc.collect()
+
+
 def collect_beside_mutators(rng):
     stop = Flag()
     with ThreadPoolExecutor(2) as pool:
@@ -140,12 +148,10 @@ def check_batch(seed, graphs, mutating):
         build(rng, model)
     if mutating:
         collect_beside_mutators(rng)
+        collect_ordinarily()
     expected = reachable_in_heaps() if mutating else reachable_in_model(model)
     collect()
-    System.gc()
-    while PyObject.cleanup():
-        pass
-    gc.collect()
+    collect_ordinarily()
     System.gc()
     assert not faults, faults
     assert reachable_in_heaps() == expected

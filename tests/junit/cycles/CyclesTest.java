@@ -1,7 +1,7 @@
 package cycles;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -50,6 +50,11 @@ class CyclesTest {
     return source;
   }
 
+  /** Counts the automatic passes too, one of which may come first. */
+  private static long freedSoFar() {
+    return Bridge.stats().get("cycle_handles");
+  }
+
   private int listeners() {
     try (PyObject count = main.call("cycle_listeners")) {
       return count.getIntValue();
@@ -58,11 +63,11 @@ class CyclesTest {
 
   @Test
   void aDeadLoopThroughAProxyGoesAndALiveOneStays() {
+    long before = freedSoFar();
     List<Supplier<String>> kept = loop();
     loop();
-    assertEquals(2, listeners());
-    Bridge.Cycles freed = Bridge.collectCycles();
-    assertEquals(List.of(1L, 1L, ""), List.of(freed.handles(), freed.wrappers(), freed.reason()));
+    assertEquals("", Bridge.collectCycles().reason());
+    assertEquals(before + 1, freedSoFar());
     assertEquals(1, listeners());
     assertEquals("1", kept.get(0).get());
     kept.clear();
@@ -86,6 +91,7 @@ class CyclesTest {
       new Thread(call).start();
     }
     ready.await();
+    long before = freedSoFar();
     loop();
     Bridge.Cycles freed =
         PyLib.ensureGil(
@@ -95,7 +101,7 @@ class CyclesTest {
               return Bridge.collectCycles();
             });
     assertEquals("", freed.reason());
-    assertFalse(freed.handles() == 0);
+    assertTrue(freedSoFar() > before);
     for (FutureTask<String> call : calls) {
       assertEquals("1", call.get());
     }

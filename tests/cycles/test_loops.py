@@ -1,4 +1,4 @@
-"""Loops that cross the heaps."""
+"""Loops that cross the heaps. cycles_test.go runs this under the manual strategy, so that no other pass interferes."""
 
 import gc
 import json
