@@ -51,3 +51,17 @@ func ExampleStats() {
 	fmt.Println(bridge.Stats().Closed - before.Closed)
 	// Output: 1
 }
+
+func ExampleCollectCycles() {
+	must(bridge.Start(bridge.Config{}))
+
+	check(py.Exec(`
+import jpy
+class Owner: pass
+owner = Owner()
+owner.items = jpy.get_type("java.util.ArrayList")()
+owner.items.add(jpy.convert(owner, "org.jpy.PyObject"))
+del owner`))
+	fmt.Println(must(bridge.CollectCycles()).Handles)
+	// Output: 1
+}

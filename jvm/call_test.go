@@ -123,7 +123,7 @@ func TestAnExceptionHasItsClassMessageStackAndCauses(t *testing.T) {
 	effect := create(t, "java.lang.IllegalStateException", "("+text+"Ljava/lang/Throwable;)V", "outer", cause)
 	call[any](t, cause, "initCause", "(Ljava/lang/Throwable;)Ljava/lang/Throwable;", effect)
 
-	outer := thrown(t, raise(t, effect), "java.lang.IllegalStateException", "outer")
+	outer := exceptionIn(t, raise(t, effect), "java.lang.IllegalStateException", "outer")
 	assert.Contains(t, outer.Stack, "Caused by: java.io.IOException")
 	assert.True(t, call[bool](t, effect, "equals", "("+object+")Z", outer.Object))
 	assert.EqualError(t, outer.Unwrap(), "java.io.IOException")

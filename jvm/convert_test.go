@@ -198,7 +198,7 @@ func TestAwkwardTextIsUnchanged(t *testing.T) {
 		assert.Equal(t, length, call[int](t, converted, "length", "()I"))
 		assert.Equal(t, s, converted.String())
 		exception := create(t, "java.lang.Error", "("+text+")V", s)
-		assert.Equal(t, s, thrown(t, raise(t, exception), "java.lang.Error", "").Message)
+		assert.Equal(t, s, exceptionIn(t, raise(t, exception), "java.lang.Error", "").Message)
 	}
 	assert.Equal(t, "a\ufffdb", convert(t, "a\xffb", anyObject).String())
 }

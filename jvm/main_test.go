@@ -85,7 +85,13 @@ func show(t *testing.T, value any) string {
 func failure(_ any, err error) error { return err }
 
 // thrown checks that err is a Java exception of the given class whose message contains part.
-func thrown(t *testing.T, err error, class, part string) *jvm.Exception {
+func thrown(t *testing.T, err error, class, part string) {
+	t.Helper()
+	_ = exceptionIn(t, err, class, part)
+}
+
+// exceptionIn is thrown, and returns the exception.
+func exceptionIn(t *testing.T, err error, class, part string) *jvm.Exception {
 	t.Helper()
 	exception, ok := errors.AsType[*jvm.Exception](err)
 	require.True(t, ok, "not a Java exception: %v", err)

@@ -47,14 +47,14 @@ func encodePrimitive(from reflect.Value, kind byte) (jni.Value, error) {
 	if err := assign(to, from, from.Type().String(), "Java "+primitives[kind].name); err != nil {
 		return 0, err
 	}
-	switch {
-	case kind == 'Z':
+	switch kind {
+	case 'Z':
 		return jni.Bool(to.Bool()), nil
-	case kind == 'F':
+	case 'F':
 		return jni.Float(float32(to.Float())), nil
-	case kind == 'D':
+	case 'D':
 		return jni.Double(to.Float()), nil
-	case kind == 'C':
+	case 'C':
 		return jni.Value(to.Uint()), nil
 	}
 	return jni.Value(to.Int()), nil

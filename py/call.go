@@ -8,7 +8,7 @@ import (
 	"github.com/gojpy/gojpy/internal/interp"
 )
 
-// Keywords, as the last argument of a call, holds its keyword arguments.
+// Keywords holds the keyword arguments of a call, as its last argument.
 type Keywords map[string]any
 
 // Call is o(args...).

@@ -93,11 +93,11 @@ try:
     parse()
 finally:
     1 / 0`)
-	outer := raised(t, err, "ZeroDivisionError", "division by zero")
+	outer := caught(t, err, "ZeroDivisionError", "division by zero")
 	assert.EqualError(t, err, "ZeroDivisionError: division by zero")
-	middle := raised(t, outer.Unwrap(), "LookupError", "no settings")
+	middle := caught(t, outer.Unwrap(), "LookupError", "no settings")
 	assert.Contains(t, middle.Traceback, "line 7, in parse")
-	inner := raised(t, middle.Unwrap(), "json.decoder.JSONDecodeError", "line 1")
+	inner := caught(t, middle.Unwrap(), "json.decoder.JSONDecodeError", "line 1")
 	assert.Equal(t, 1, apply[int](t, "lambda error: error.pos", inner.Value))
 }
 
@@ -110,8 +110,8 @@ func TestAwkwardExceptionsStillArrive(t *testing.T) {
 	raised(t, py.Exec("bytearray(1 << 60)"), "MemoryError", "")
 	raised(t, py.Exec("class Mute(Exception):\n def __str__(self): 1 / 0\nraise Mute"), "Mute", "str() failed")
 
-	looping := raised(t, py.Exec("a, b = KeyError(1), OSError(2); a.__cause__, b.__cause__ = b, a; raise a"), "KeyError", "1")
-	assert.NoError(t, raised(t, looping.Unwrap(), "OSError", "2").Unwrap())
+	looping := caught(t, py.Exec("a, b = KeyError(1), OSError(2); a.__cause__, b.__cause__ = b, a; raise a"), "KeyError", "1")
+	assert.NoError(t, caught(t, looping.Unwrap(), "OSError", "2").Unwrap())
 	assert.Contains(t, eval(t, "type('S', (), {'__str__': lambda self: 1 / 0})()").String(), "ZeroDivisionError")
 }
 

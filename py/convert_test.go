@@ -193,7 +193,7 @@ func TestAwkwardTextIsUnchangedOnEveryRoute(t *testing.T) {
 		require.NoError(t, holder.SetAttr(text, 1))
 		assert.Equal(t, 1, apply[int](t, "lambda o: getattr(o, "+literal+")", holder), "as the name of an attribute")
 
-		assert.Equal(t, text, raised(t, py.Exec("raise ValueError("+literal+")"), "ValueError", "").Message)
+		assert.Equal(t, text, caught(t, py.Exec("raise ValueError("+literal+")"), "ValueError", "").Message)
 	}
 	assert.Equal(t, "\ufeffa😀", value[string](t, "'\ufeffa😀'"), "in source code")
 	// CPython takes neither of these in source code. What follows them must not be cut off in silence.

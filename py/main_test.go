@@ -88,7 +88,13 @@ func deaths(t *testing.T) int {
 }
 
 // raised checks that err is a Python exception of the given type whose message contains text.
-func raised(t *testing.T, err error, kind, text string) *py.Error {
+func raised(t *testing.T, err error, kind, text string) {
+	t.Helper()
+	_ = caught(t, err, kind, text)
+}
+
+// caught is raised, and returns the exception.
+func caught(t *testing.T, err error, kind, text string) *py.Error {
 	t.Helper()
 	exception, ok := errors.AsType[*py.Error](err)
 	require.True(t, ok, "not a Python exception: %v", err)

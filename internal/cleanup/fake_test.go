@@ -2,6 +2,7 @@ package cleanup
 
 import (
 	"fmt"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -150,8 +151,9 @@ func (h *host) stop() {
 	})
 	h.Halt()
 	h.DrainAll()
-	h.End()
 	p.locked(func() { p.run = 0 })
+	runtime.Gosched() // what is queued now must not be released any more
+	h.End()
 }
 
 // call is a bridge call. Like the C side, it looks at the signals before it calls Leaving.
