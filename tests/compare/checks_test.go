@@ -36,7 +36,7 @@ import jpy, sys
 ArrayList = jpy.get_type("java.util.ArrayList")
 for _ in range(int(sys.argv[1])):
     loop = ArrayList()
-    loop.add(lambda loop=loop: loop)
+    loop.add(jpy.convert([loop], "org.jpy.PyObject"))
 `, objects}
 	}
 	clean := compare(t, 0, append([]string{"--max-leaked=0", "--max-rss=2GiB"}, program("0")...)...)

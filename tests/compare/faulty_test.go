@@ -3,6 +3,7 @@ package compare_test
 import (
 	"html"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -16,7 +17,7 @@ func TestTheReportAloneNamesThreePlantedFaults(t *testing.T) {
 	c := compare(t, 0, "--quick", "--stall=1s", "--strategies=thread,adaptive", "--",
 		"java", "-cp", classes, "Dashboard", testenv.Path(t, "examples/faulty"))
 
-	page := html.UnescapeString(c.file(t, "report.html"))
+	page := html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(c.file(t, "report.html"), ""))
 	for name, report := range map[string]string{"terminal": c.Stdout, "summary": c.file(t, "summary.md"), "page": page} {
 		for _, diagnosis := range []string{
 			`Use adaptive with the GIL dropped`,
@@ -36,10 +37,7 @@ func TestTheReportAloneNamesThreePlantedFaults(t *testing.T) {
 		}
 	}
 	assert.Len(t, c.Summary.Findings, 3, "nothing else is blamed")
-
-	hang := c.run(t, "adaptive/hold").Hang
-	assert.Contains(t, hang.Java, "Dashboard.translate")
-	assert.Contains(t, hang.Python, "in greet")
-	assert.Contains(t, hang.Go, "goroutine ")
-	assert.Contains(t, page, hang.Python)
+	for _, frame := range []string{"at Dashboard.translate(", " in greet", "goroutine "} {
+		assert.True(t, strings.Contains(page, frame), "the page's stacks lack %q", frame)
+	}
 }

@@ -13,7 +13,7 @@ import (
 func Markdown(a *analysis.Analysis) []byte {
 	var m markdown
 	m.line("# gojpy compare")
-	m.code(Printable(command(a)))
+	m.code(command(a))
 	m.line("## Verdict")
 	m.line(escape(strings.Join(a.Verdict.Sentences, " ")))
 	m.code(a.Verdict.Properties())
