@@ -128,8 +128,7 @@ func (s *scorer) wrapperScore(a *argument, parameter *class) int {
 	case own == parameter:
 		return perfect
 	case !s.extends(own, parameter):
-		// The object may belong to a subclass of its declared one.
-		if !s.extends(parameter, own) && !(own.is(isInterface) && !parameter.is(isFinal)) && !(parameter.is(isInterface) && !own.is(isFinal)) && (own.item == nil || parameter.item == nil) {
+		if !s.overlap(own, parameter) {
 			return 0
 		}
 		if a.particular = true; !s.IsInstanceOf(a.ref, parameter.ref) {
@@ -145,6 +144,12 @@ func (s *scorer) wrapperScore(a *argument, parameter *class) int {
 		return 80
 	}
 	return 10
+}
+
+// overlap reports whether an object declared as own can be a parameter, which own does not extend.
+func (s *scorer) overlap(own, parameter *class) bool {
+	return s.extends(parameter, own) || own.item != nil && parameter.item != nil ||
+		own.is(isInterface) && !parameter.is(isFinal) || parameter.is(isInterface) && !own.is(isFinal)
 }
 
 func (s *scorer) arrayScore(a *argument, item *class) int {
