@@ -109,6 +109,16 @@ type cycleWatch struct {
 	opened      time.Time
 	fewest      int64 // handles that lived through the window
 	collections int64
+
+	quiet quietWatch
+}
+
+// quietWatch remembers since when the number of handles has been the same.
+type quietWatch struct {
+	handles, bar      int64
+	since             time.Time
+	collections       int64 // Java's, just before that
+	collectionsBefore int64 // at the last look
 }
 
 func (g *governor) init(e *Engine, memory Memory) {
@@ -246,6 +256,33 @@ func (g *governor) watchSurvivors(p *policy, hold func(func())) {
 	})
 	if due {
 		hold(func() { g.exclusively(func() { g.collectCycles() }) })
+	}
+}
+
+// watchQuiet runs a pass for fewer survivors, once their number has stopped changing. A program
+// whose handles rightly stay gets only a few such passes, since each fruitless one raises the bar.
+func (g *governor) watchQuiet(p *policy, hold func(func())) {
+	due := false
+	g.exclusively(func() {
+		c, q, handles := &g.cycles, &g.cycles.quiet, g.memory.Handles()
+		if handles != q.handles {
+			q.handles, q.since = handles, g.now()
+			q.collections = q.collectionsBefore
+		}
+		q.collectionsBefore = g.memory.JavaCollections()
+		due = handles > c.survivors+q.bar && g.now().Sub(q.since) >= leastWindow &&
+			q.collectionsBefore > q.collections && g.cyclesPossible(p)
+	})
+	if due {
+		hold(func() {
+			g.exclusively(func() {
+				if q := &g.cycles.quiet; g.collectCycles() > 0 {
+					q.bar = 0
+				} else {
+					q.bar = 10 * (q.bar + 1)
+				}
+			})
+		})
 	}
 }
 

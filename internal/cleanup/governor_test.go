@@ -92,6 +92,7 @@ func (m *fakeMemory) idle(d time.Duration) {
 		time.Sleep(idlePoll)
 		g.poll(p, hold)
 		g.watchSurvivors(p, hold)
+		g.watchQuiet(p, hold)
 		g.watchLingering(hold)
 	}
 }
@@ -297,5 +298,28 @@ func TestASteadyNumberOfHandlesCallsForOneCyclePassOnly(t *testing.T) {
 			m.idle(10 * time.Second)
 		}
 		assert.Equal(t, 1, m.runs())
+	})
+}
+
+func TestAFewLoopsAreCollectedOnceTheProgramIsQuiet(t *testing.T) {
+	govern(t, nil, func(t *testing.T, m *fakeMemory) {
+		m.inLoops = 5
+		m.idle(time.Minute)
+		assert.Zero(t, m.cycleRuns, "they have survived no collection yet")
+		m.javaCollections++
+		m.idle(2 * time.Second)
+		assert.Zero(t, m.inLoops)
+	})
+}
+
+func TestHandlesThatRightlyTrickleInDrawFewPasses(t *testing.T) {
+	govern(t, nil, func(t *testing.T, m *fakeMemory) {
+		m.keptWrappers = 1
+		for range 500 {
+			m.kept++
+			m.javaCollections++
+			m.idle(3 * time.Second)
+		}
+		assert.Equal(t, 3, m.cycleRuns)
 	})
 }

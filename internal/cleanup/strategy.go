@@ -132,6 +132,7 @@ func (e *Engine) adaptiveLoop(p *policy) {
 			if p.Collect {
 				e.governor.poll(p, hold)
 				e.governor.watchSurvivors(p, hold)
+				e.governor.watchQuiet(p, hold)
 				e.governor.watchLingering(hold)
 			}
 		}

@@ -109,6 +109,10 @@ func (r request) answer(which int) any {
 	case askAddress:
 		return int64(uintptr(r.env.DirectBufferAddress(r.argument)))
 	case askIncrement:
+		if cpy.HasGIL() {
+			cpy.Ptr(r.number).Retain() // a conversion needs this even while the gate is shut
+			break
+		}
 		_ = interp.Hold(cpy.Caller, 0, func() { cpy.Ptr(r.number).Retain() }) // stopped: there is nothing to count
 	case askDecrement:
 		_ = interp.Hold(cpy.Closer, 0, cpy.Ptr(r.number).Release)

@@ -57,6 +57,8 @@ func annotate(notes ...string) cpy.Ptr {
 
 //export coreRaise
 func coreRaise(env C.uintptr_t) C.pyobj {
+	openScopes.Add(1)
+	defer openScopes.Add(-1)
 	defer cpy.Recover()
 	return C.pyobj(scope{jni.Env(env), current.Load()}.raise())
 }

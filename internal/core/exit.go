@@ -9,6 +9,7 @@ import (
 	"os"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/gojpy/gojpy/internal/cpy"
 	"github.com/gojpy/gojpy/internal/interp"
@@ -120,14 +121,51 @@ func (guest) Exit() {
 //export coreDying
 func coreDying() {
 	if javaIsMain || !jni.Ending() {
-		interp.Exit(finish)
+		if !halting() {
+			interp.Exit(finish)
+		}
 		finish()
 		return
 	}
 	// The process goes on. A thread that called Java from now on would stall, perhaps with the GIL.
 	trace(traceJVM, "destroying the JVM")
-	linked.Store(false)
-	atomic.StoreInt32((*int32)(&C.core.dead), 1)
+	unlink := func() {
+		linked.Store(false)
+		atomic.StoreInt32((*int32)(&C.core.dead), 1)
+	}
+	if !interp.Running() || interp.Hold(cpy.Cleaner, 0, unlink) != nil {
+		unlink()
+	}
 	interp.Engine.Halt()
 	interp.Configure(interp.Settings())
+	for deadline := time.Now().Add(time.Second); openScopes.Load() > 0 && time.Now().Before(deadline); {
+		time.Sleep(time.Millisecond)
+	}
+	javaGone.Store(true)
+}
+
+var (
+	// openScopes counts the operations from Python that would go on to use Java.
+	openScopes atomic.Int64
+	// javaGone is set when the JVM waits for them no longer.
+	javaGone atomic.Bool
+)
+
+// outside runs code of the user's, without the GIL unless the settings or the thread want it kept.
+// Like the JVM's own daemons, a thread that is still in there when the JVM ends never returns.
+func outside(f func()) {
+	cpy.Outside(bool(C.core_keeps_gil()), f)
+	if javaGone.Load() {
+		cpy.WithoutGIL(func() { C.cpy_park() })
+	}
+}
+
+// halting reports whether Java is ending without its shutdown hooks, and so without Python's.
+func halting() bool {
+	var orderly jni.Value
+	err := inJava(func(env jni.Env) (ok bool) {
+		orderly, ok = java.isShutDown.call(env)
+		return ok
+	})
+	return err == nil && !orderly.Bool()
 }

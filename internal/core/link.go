@@ -20,7 +20,6 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/gojpy/gojpy/internal/cpy"
 	"github.com/gojpy/gojpy/internal/jni"
 )
 
@@ -39,7 +38,7 @@ var java struct {
 	byID, className, find, describe, classify, members, functionShape routine
 	newHandle, newFunction, callBack, describeError, pin, window      routine
 	beginRun, endRun, configureRun, heapUsed, heapLimit, nameWorker   routine
-	scan, property, arguments, shutDown                               routine
+	scan, property, arguments, shutDown, isShutDown                   routine
 	valueOf                                                           [len(jni.Primitives)]routine
 
 	version       string
@@ -118,7 +117,8 @@ func link(env jni.Env) error {
 	java.heapUsed, java.heapLimit = l.routine(run, "heapUsed", "()J"), l.routine(run, "heapLimit", "()J")
 	java.scan = l.routine(l.class("org/jpy/Noticer"), "scan", "()V")
 	java.property = l.routine(system, "getProperty", "("+stringType+")"+stringType)
-	java.arguments = l.routine(l.class("jdk/internal/misc/VM"), "getRuntimeArguments", "()["+stringType)
+	vm := l.class("jdk/internal/misc/VM")
+	java.arguments, java.isShutDown = l.routine(vm, "getRuntimeArguments", "()["+stringType), l.routine(vm, "isShutdown", "()Z")
 	java.shutDown = l.routine(l.class("java/lang/Shutdown"), "shutdown", "()V")
 	l.scalars()
 	countIn := l.routine(l.class("org/jpy/Stripe"), "countIn", "("+bufferType+")V")
@@ -238,6 +238,3 @@ func inJava(f func(jni.Env) bool) error {
 	}
 	return nil
 }
-
-// outside runs code of the user's, without the GIL unless the settings or the thread want it kept.
-func outside(f func()) { cpy.Outside(bool(C.core_keeps_gil()), f) }

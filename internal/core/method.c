@@ -78,6 +78,7 @@ static inline pyobj replay(JNIEnv *env, const core_plan *p, const pyobj *args, j
   bool threw = how == GOJNI_CONSTRUCTOR ? !v.l : gojni_pending(env);
   forget(env, values, made);
   int64_t now = cpy_retake(c);
+  if (CPY_LOAD(core.dead)) return PyErr_SetString(cpy.RuntimeError, "jpy: No JVM available."), 0;
   if (threw) return coreRaise((uintptr_t)env);
 
   pyobj result;
@@ -113,7 +114,7 @@ pyobj core_call(pyobj self, pyobj *args, size_t flagged, pyobj keywords) {
     break;
   }
   pyobj result = coreCall(m->index, args, count, keywords && PyTuple_Size(keywords) > 0);
-  if (result) cpy_tend(cpy_self(), cpy_ticks());
+  if (result) cpy_tend(cpy_self(), cpy_now());
   return result;
 }
 

@@ -206,6 +206,11 @@ func withJava(f func(scope) cpy.Ptr) cpy.Ptr {
 			return raiseNoJVM(err)
 		}
 	}
+	openScopes.Add(1)
+	defer openScopes.Add(-1)
+	if !linked.Load() {
+		return raiseNoJVM(jni.ErrDestroyed)
+	}
 	env := jni.Current()
 	if env == 0 {
 		return raiseNoJVM(jni.ErrNotRunning)

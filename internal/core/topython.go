@@ -38,6 +38,8 @@ func (s scope) fromValue(v jni.Value, declared *class) cpy.Ptr {
 
 //export coreToPython
 func coreToPython(env, ref C.uintptr_t, id C.int32_t) C.pyobj {
+	openScopes.Add(1)
+	defer openScopes.Add(-1)
 	defer cpy.Recover()
 	s := scope{jni.Env(env), current.Load()}
 	return C.pyobj(s.toPythonObject(jni.Ref(ref), s.class(int32(id))))

@@ -14,7 +14,7 @@ enum { CPY_ENTERED, CPY_NOT_RUNNING, CPY_SHUTTING_DOWN, CPY_STALE };
 enum { CPY_CALL, CPY_RETURN, CPY_CLOSE, CPY_CONSTRUCTOR, CPY_CLEANUP, CPY_ROLES };
 // What a thread is doing.
 enum { CPY_IDLE, CPY_WAITING, CPY_IN_PYTHON, CPY_OUTSIDE, CPY_OUTSIDE_HOLDING, CPY_PARKED };
-// The counters of a thread. The first CPY_ROLES are the ticks that it waited.
+// The counters of a thread. The first CPY_ROLES are the nanoseconds that it waited.
 enum { CPY_RELEASED = CPY_ROLES, CPY_WRAPPERS, CPY_COUNTERS };
 enum { CPY_BUCKETS = 1024 };
 
@@ -44,8 +44,8 @@ typedef struct {
   uint32_t run;
   cpy_thread *stopper;
   int timing; // keep a histogram of call times
-  int64_t poll_ticks;
-  int64_t long_wait; // the ticks from which a wait for the GIL is reported; 0 for never
+  int exact; // read the exact clock
+  int64_t long_wait; // the nanoseconds from which a wait for the GIL is reported; 0 for never
   char apart[64];
   int64_t next_poll;
   cpy_signals signals;
@@ -67,7 +67,7 @@ typedef struct {
 } cpy_crossing;
 
 cpy_thread *cpy_self(void);
-int64_t cpy_ticks(void);
+int64_t cpy_now(void);
 static inline void cpy_count(cpy_thread *t, int counter, int64_t n) {
   CPY_STORE(t->counters[counter], t->counters[counter] + n);
 }

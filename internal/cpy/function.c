@@ -5,7 +5,7 @@
 static pyobj call(pyobj capsule, pyobj *args, ssize_t count, pyobj keywords) {
   if (cpy_forked()) return 0;
   pyobj result = cpyCall(PyCapsule_GetPointer(capsule, NULL), args, count, keywords);
-  if (result) cpy_tend(cpy_self(), cpy_ticks());
+  if (result) cpy_tend(cpy_self(), cpy_now());
   return result;
 }
 

@@ -7,20 +7,20 @@
 
 cpy_shared cpy_state;
 
-// Taking a free GIL costs less than this many ticks, and does not count as waiting.
-enum { UNCONTENDED = 2048 };
+// Taking a free GIL costs less than this many nanoseconds, and does not count as waiting.
+enum { UNCONTENDED = 1000 };
+// How often callers look at memory. A thread can touch only a few megabytes of fresh pages in that time.
+enum { POLL_INTERVAL = 2000000 };
 
-static inline int64_t ticks(void) {
-#ifdef __x86_64__
-  return __builtin_ia32_rdtsc();
-#else
+// The coarse clock moves every few milliseconds, and is several times cheaper to read. A short
+// wait then counts as one whole step or not at all, which is right on average.
+static inline int64_t read_clock(void) {
   struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
+  clock_gettime(CPY_LOAD(cpy_state.exact) ? CLOCK_MONOTONIC : CLOCK_MONOTONIC_COARSE, &now);
   return now.tv_sec * 1000000000LL + now.tv_nsec;
-#endif
 }
 
-int64_t cpy_ticks(void) { return ticks(); }
+int64_t cpy_now(void) { return read_clock(); }
 
 // The buckets are those of stats.Histogram.
 static void cpy_time_call(cpy_thread *t, int64_t took) {
@@ -45,7 +45,7 @@ static inline int64_t take(cpy_thread *t, pystate state, int role, int64_t began
     t->own_run = CPY_LOAD(cpy_state.run);
     cpy_fit_stack();
   }
-  int64_t now = ticks();
+  int64_t now = read_clock();
   if (now - began > UNCONTENDED) {
     cpy_count(t, role, now - began);
     int64_t long_wait = CPY_LOAD(cpy_state.long_wait);
@@ -80,7 +80,7 @@ cpy_crossing cpy_enter(int role, uint32_t run) {
   t->depth++;
   pystate state = PyGILState_GetThisThreadState();
   c.took = !state || state != cpy.current_state();
-  c.began = ticks();
+  c.began = read_clock();
   c.now = c.took ? take(t, state, role, c.began) : c.began;
   CPY_STORE(t->activity, CPY_IN_PYTHON);
   return c;
@@ -92,14 +92,14 @@ void cpy_leave(cpy_crossing c) {
   if (c.role == CPY_CALL || c.role == CPY_CLOSE) cpy_tend(t, c.now);
   if (c.took) PyEval_SaveThread();
   CPY_STORE(t->activity, c.was);
-  if (c.role == CPY_CALL && CPY_LOAD(cpy_state.timing)) cpy_time_call(t, ticks() - c.began);
+  if (c.role == CPY_CALL && CPY_LOAD(cpy_state.timing)) cpy_time_call(t, read_clock() - c.began);
   __atomic_store_n(&t->calls, t->calls - 1, __ATOMIC_RELEASE);
 }
 
 cpy_crossing cpy_drop(bool keep) {
   cpy_thread *t = cpy_self();
   cpy_crossing c = {.thread = t, .was = t->activity, .run = CPY_LOAD(cpy_state.run)};
-  if (CPY_LOAD(cpy_state.timing)) c.began = ticks();
+  if (CPY_LOAD(cpy_state.timing)) c.began = read_clock();
   t->depth++;
   CPY_STORE(t->activity, keep ? CPY_OUTSIDE_HOLDING : CPY_OUTSIDE);
   if (!keep) c.dropped = PyEval_SaveThread();
@@ -108,7 +108,7 @@ cpy_crossing cpy_drop(bool keep) {
 
 int64_t cpy_retake(cpy_crossing c) {
   cpy_thread *t = c.thread;
-  int64_t now = ticks();
+  int64_t now = read_clock();
   if (c.dropped) {
     CPY_STORE(t->activity, CPY_WAITING);
     // A daemon thread that outlives its run would wake in the next one on freed state.
@@ -129,7 +129,7 @@ void cpy_tend(cpy_thread *t, int64_t now) {
   int64_t next = CPY_LOAD(cpy_state.next_poll);
   bool poll = now >= next && CPY_LOAD(s->polling);
   if (!(drain || poll) || t->quiet || CPY_LOAD(cpy_state.gate) != CPY_OPEN) return;
-  poll = poll && __atomic_compare_exchange_n(&cpy_state.next_poll, &next, now + cpy_state.poll_ticks, false,
+  poll = poll && __atomic_compare_exchange_n(&cpy_state.next_poll, &next, now + POLL_INTERVAL, false,
                                              __ATOMIC_RELAXED, __ATOMIC_RELAXED);
   // This may be a Python thread, which passed no gate; stopping must wait for it all the same.
   __atomic_store_n(&t->calls, t->calls + 1, __ATOMIC_SEQ_CST);

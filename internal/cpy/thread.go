@@ -54,13 +54,8 @@ const (
 	Cleaner     Role = C.CPY_CLEANUP
 )
 
-// pollInterval is how often callers look at memory. At the speed at which a thread can touch
-// fresh pages, memory grows by a few megabytes in that time.
-const pollInterval = 2 * time.Millisecond
-
 // BeginRun gives the interpreter its next number, and opens the gate.
 func BeginRun() uint32 {
-	atomic.StoreInt64((*int64)(&C.cpy_state.poll_ticks), int64(float64(pollInterval)/tickLength()))
 	run := atomic.AddUint32((*uint32)(&C.cpy_state.run), 1)
 	SetGate(Open)
 	return run
@@ -89,12 +84,13 @@ var waited atomic.Pointer[func(Role, time.Duration)]
 // ReportWaits has each thread that waited at least that long for the GIL call report, with the GIL.
 func ReportWaits(least time.Duration, report func(Role, time.Duration)) {
 	waited.Store(&report)
-	atomic.StoreInt64((*int64)(&C.cpy_state.long_wait), int64(float64(least)/tickLength()))
+	atomic.StoreInt64((*int64)(&C.cpy_state.long_wait), int64(least))
+	useExactClock()
 }
 
 //export cpyWaited
-func cpyWaited(role C.int, ticks C.int64_t) {
-	(*waited.Load())(Role(role), time.Duration(float64(ticks)*tickLength()))
+func cpyWaited(role C.int, nanoseconds C.int64_t) {
+	(*waited.Load())(Role(role), time.Duration(nanoseconds))
 }
 
 // Entry is a passage into Python. Its goroutine must stay on one thread until Leave.
@@ -176,13 +172,13 @@ func Threads() []Thread {
 		records = make([]C.cpy_thread, 2*count)
 		count = int(C.cpy_list_threads(&records[0], C.int(len(records))))
 	}
-	now, tick := C.cpy_ticks(), tickLength()
+	now := C.cpy_now()
 	threads := make([]Thread, count)
 	for i, t := range records[:count] {
 		threads[i] = Thread{
 			ID: int(t.tid), Ident: uint64(t.ident), Calls: int(t.calls),
 			Destructing: t.destructing > 0, Released: int64(t.counters[C.CPY_RELEASED]),
-			Activity: Activity(t.activity), Role: Role(t.role), Since: time.Duration(float64(now-t.since) * tick),
+			Activity: Activity(t.activity), Role: Role(t.role), Since: time.Duration(now - t.since),
 		}
 	}
 	return threads
@@ -196,19 +192,24 @@ func Count(s *stats.Snapshot) {
 		Caller: &s.WaitCall, Returner: &s.WaitReturn, Closer: &s.WaitClose,
 		Constructor: &s.WaitConstructor, Cleaner: &s.WaitCleanup,
 	} {
-		*total += time.Duration(float64(counters[role]) * tickLength())
+		*total += time.Duration(counters[role])
 	}
 	s.Released += int64(counters[C.CPY_RELEASED])
 	s.Wrappers += int64(counters[C.CPY_WRAPPERS])
 }
 
 // TimeCalls starts the histogram that CallLatency returns.
-func TimeCalls() { atomic.StoreInt32((*int32)(&C.cpy_state.timing), 1) }
+func TimeCalls() {
+	useExactClock()
+	atomic.StoreInt32((*int32)(&C.cpy_state.timing), 1)
+}
+
+func useExactClock() { atomic.StoreInt32((*int32)(&C.cpy_state.exact), 1) }
 
 // CallLatency needs no GIL.
 func CallLatency() []stats.Bucket {
 	var counters [C.CPY_COUNTERS]C.int64_t
 	counts := make([]int64, C.CPY_BUCKETS)
 	C.cpy_totals(&counters[0], (*C.int64_t)(&counts[0]))
-	return stats.Buckets(counts, tickLength())
+	return stats.Buckets(counts)
 }

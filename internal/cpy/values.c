@@ -69,19 +69,17 @@ cpy_value cpy_classify(pyobj o) {
 // cpy_call calls the first value, or its attribute if name is set, with the other values.
 pyobj cpy_call(pyobj name, const cpy_value *values, int count) {
   pyobj stack[1 + CPY_MOST_ARGUMENTS], *args = stack + 1, result = 0;
-  int made = 0;
-  for (; made < count; made++) {
-    args[made] = values[made].kind == CPY_OBJECT ? (pyobj)values[made].bits : cpy_from_value(values[made]);
-    if (!args[made]) break;
-  }
+  // The call owns its arguments, which is how a cycle pass knows that they are in use. A module
+  // is not passed to its function, and counting it would make free threads share a cache line.
+  int lent = name && values[0].kind == CPY_OBJECT && cpy_type(values[0].bits) == cpy.Module, made = lent;
+  args[0] = values[0].bits;
+  while (made < count && (args[made] = cpy_from_value(values[made]))) made++;
   if (made == count && name) {
     result = cpy_back_to_host(PyObject_VectorcallMethod(name, args, count | PY_VECTORCALL_ARGUMENTS_OFFSET, 0));
   } else if (made == count && count > 0) {
     result = cpy_vectorcall(args[0], args + 1, (count - 1) | PY_VECTORCALL_ARGUMENTS_OFFSET, 0);
   }
-  while (made--) {
-    if (values[made].kind != CPY_OBJECT) Py_DecRef(args[made]);
-  }
+  while (made > lent) Py_DecRef(args[--made]);
   return result;
 }
 

@@ -31,17 +31,17 @@ func (h *Histogram) Buckets() []Bucket {
 	for i := range counts {
 		counts[i] = h.counts[i].Load()
 	}
-	return Buckets(counts, 1)
+	return Buckets(counts)
 }
 
-// Buckets turns a histogram's raw counts into buckets, given the nanoseconds in its unit.
-func Buckets(counts []int64, unit float64) []Bucket {
+// Buckets turns a histogram's raw counts into buckets.
+func Buckets(counts []int64) []Bucket {
 	var buckets []Bucket
 	for i, count := range counts {
 		if count > 0 {
 			shift := max(i>>subBits-1, 0)
 			middle := int64(i-shift<<subBits)<<shift + 1<<shift/2
-			buckets = append(buckets, Bucket{Value: time.Duration(float64(middle) * unit), Count: count})
+			buckets = append(buckets, Bucket{Value: time.Duration(middle), Count: count})
 		}
 	}
 	return buckets

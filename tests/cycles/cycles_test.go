@@ -184,6 +184,26 @@ func TestAdaptiveRunsAPassByItselfUnlessToldNotTo(t *testing.T) {
 	}
 }
 
+func TestAPassDuringACallLeavesItsReceiverAlone(t *testing.T) {
+	result := python(t, nil, `
+Builder = jpy.get_type("java.lang.StringBuilder")
+class Letters(list):
+    def __iter__(self):
+        jpy.collect_cycles()
+        return iter([33])
+handles = [[Builder(str(i))] for i in range(6)]
+print(jpy.get_type("Caller").appendToFirst(jpy.array("org.jpy.PyObject", handles), Letters()))`, "-cp", testenv.Compile(t, "", `
+import org.jpy.PyObject;
+public class Caller {
+  public static String appendToFirst(PyObject[] lists, PyObject letters) {
+    var builders = java.util.Arrays.stream(lists).map(list -> list.call("pop")).toList();
+    builders.get(0).call("append", letters, 0, 1).close();
+    return builders.toString();
+  }
+}`))
+	assert.Equal(t, "[0!, 1, 2, 3, 4, 5]\n", result.Stdout)
+}
+
 func TestAnExplicitPassWorksThoughForcedCollectionsAreOff(t *testing.T) {
 	result := python(t, nil, `Listener(); print(jpy.collect_cycles()["handles"], listeners())`, "-J-XX:+DisableExplicitGC", "-Dgojpy.collect=never")
 	assert.Equal(t, "1 0\n", result.Stdout)
@@ -207,7 +227,7 @@ public class Leaky {
 func TestTheLeakReportIsPrintedHoweverTheProgramEnds(t *testing.T) {
 	classes := testenv.Compile(t, "", leaky)
 	run := func(ending string, options ...string) testenv.Result {
-		return testenv.MustRun(t, testenv.Gojpy(t, slices.Concat([]string{"java", "-Dcode=" + listener, "-cp", classes}, options, []string{"Leaky", ending})...))
+		return testenv.MustRun(t, testenv.Gojpy(t, slices.Concat([]string{"java", "-Dgojpy.cycles=manual", "-Dcode=" + listener, "-cp", classes}, options, []string{"Leaky", ending})...))
 	}
 	const loop = "Listener.__dict__ → java.util.concurrent.atomic.AtomicReference ⇒ Listener"
 	const report = `gojpy leak report: live handles: 4
@@ -219,7 +239,7 @@ Dead loops across the heaps, which only a cycle pass frees:
 		assert.Equal(t, report, run(ending, "-Dgojpy.leaks=true").Stderr, ending)
 	}
 	assert.Empty(t, run("return").Stderr)
-	assert.Contains(t, python(t, nil, "Listener()", "-Dgojpy.leaks=true").Stderr, loop)
+	assert.Contains(t, python(t, nil, "Listener()", "-Dgojpy.leaks=true", "-Dgojpy.cycles=manual").Stderr, loop)
 
 	var parsed bridge.LeakReport
 	require.NoError(t, json.NewDecoder(strings.NewReader(run("json", "-Dgojpy.leaks.sample=1").Stdout)).Decode(&parsed))

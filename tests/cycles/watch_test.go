@@ -30,7 +30,7 @@ public class WatchedTest {
 func TestNoPythonLeaksFailsExactlyTheTestsThatLeaveHandles(t *testing.T) {
 	junit := testenv.Maven(t, toolchain.JUnitConsole)
 	classes := testenv.Compile(t, junit, watched)
-	result := testenv.Run(t, testenv.Gojpy(t, "junit", "-Dcode="+listener, "-cp", classes+":"+junit,
+	result := testenv.Run(t, testenv.Gojpy(t, "junit", "-Dgojpy.cycles=manual", "-Dcode="+listener, "-cp", classes+":"+junit,
 		"--select-class", "WatchedTest", "--details=summary", "--disable-ansi-colors"))
 	assert.Equal(t, 1, result.Status)
 	assert.Regexp(t, `\b1 tests successful`, result.Stdout)

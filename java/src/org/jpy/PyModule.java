@@ -7,7 +7,11 @@ public class PyModule extends PyObject {
   private final String name;
 
   PyModule(String name, long pointer) {
-    super(pointer);
+    this(name, pointer, Run.currentNumber());
+  }
+
+  private PyModule(String name, long pointer, int run) {
+    super(pointer, run);
     this.name = name;
   }
 
@@ -29,7 +33,9 @@ public class PyModule extends PyObject {
   /** Imports a module. For a dotted name it returns the last part. */
   public static PyModule importModule(String name) {
     Objects.requireNonNull(name, "name must not be null");
-    return new PyModule(name, PyLib.importModule(name));
+    // Read first: after a restart in between, the handle is stale and not wrongly live.
+    int run = Run.current().number;
+    return new PyModule(name, PyLib.importModule(name), run);
   }
 
   /** Adds a folder to the front or the end of {@code sys.path}, and returns that list. */

@@ -86,8 +86,8 @@ public class PyObject implements AutoCloseable {
   public static PyObject executeCode(String code, PyInputMode mode, Object globals, Object locals) {
     Objects.requireNonNull(code, "code must not be null");
     Objects.requireNonNull(mode, "mode must not be null");
-    int run = Run.currentNumber();
-    return new PyObject(PyLib.executeCode(code, mode.value(), globals, locals), run);
+    int run = Run.current().number;
+    return adopt(PyLib.executeCode(code, mode.value(), globals, locals), run);
   }
 
   /** Runs a file in {@code __main__}. */
@@ -103,8 +103,17 @@ public class PyObject implements AutoCloseable {
       String script, PyInputMode mode, Object globals, Object locals) throws FileNotFoundException {
     Objects.requireNonNull(script, "script must not be null");
     Objects.requireNonNull(mode, "mode must not be null");
-    int run = Run.currentNumber();
-    return new PyObject(PyLib.executeScript(script, mode.value(), globals, locals), run);
+    int run = Run.current().number;
+    return adopt(PyLib.executeScript(script, mode.value(), globals, locals), run);
+  }
+
+  private static PyObject adopt(long pointer, int run) {
+    try {
+      return new PyObject(pointer, run);
+    } catch (OutOfMemoryError | StackOverflowError e) {
+      PyLib.decRef(pointer);
+      throw e;
+    }
   }
 
   /** Releases the reference: at once, or when the calls that use it end. It may be called again. */

@@ -53,10 +53,10 @@ final class Run {
     return run;
   }
 
-  /** Returns the current run's number, or 0, which no run has. */
+  /** Returns the current run's number, or -1, which no run has. */
   static int currentNumber() {
     Run run = current;
-    return run == null ? 0 : run.number;
+    return run == null ? -1 : run.number;
   }
 
   /** Returns the interned Python string, or 0 if there is no room for it. */
