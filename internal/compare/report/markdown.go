@@ -111,7 +111,7 @@ var (
 		// A forge would notify whoever has the name that follows.
 		"@", "@<!-- -->",
 	)
-	listMarker = regexp.MustCompile(`^(\d*)([-+=.)])( |$|[-=])`)
+	listMarker = regexp.MustCompile(`^(\d*)([-+=.)])( |[-=])`)
 )
 
 // escape returns Markdown that shows the text as it is, on one line.

@@ -80,7 +80,7 @@ func TestTextStaysTextInMarkdown(t *testing.T) {
 	prose := fenced.ReplaceAllString(string(Markdown(example(awkward))), "")
 	assert.Contains(t, prose, "| &lt;b&gt;bold&lt;/b&gt; \\| \\[link\\](x) \\*star\\* \\`\\`\\` \uFFFD\\[2J \\# title |")
 	assert.NotRegexp(t, "<b>|[^\\\\]\\[link|\n# title|\x1b", prose)
-	for text, want := range map[string]string{"1. one": `1\. one`, "- dash": `\- dash`, "1.5 ms": "1.5 ms", "---": `\---`, "-": `\-`} {
+	for text, want := range map[string]string{"1. one": `1\. one`, "- dash": `\- dash`, "1.5 ms": "1.5 ms", "---": `\---`, "-": "-"} {
 		assert.Equal(t, want, escape(text))
 	}
 }
