@@ -166,6 +166,10 @@ func supportedMinor(implementation, version string) (int, error) {
 }
 
 func ask(executable string) (answer, error) {
+	kept := memoFor(executable)
+	if a, found := kept.read(); found {
+		return a, nil
+	}
 	ctx, cancel := context.WithTimeout(context.Background(), probeLimit)
 	defer cancel()
 	command := exec.CommandContext(ctx, executable, "-c", probe)
@@ -177,6 +181,14 @@ func ask(executable string) (answer, error) {
 	if err != nil {
 		return answer{}, fmt.Errorf("%w: %s", err, bytes.TrimSpace(complaints.Bytes()))
 	}
+	a, err := parse(output)
+	if err == nil && a.executable == executable && isProgram(executable) {
+		kept.write(output)
+	}
+	return a, err
+}
+
+func parse(output []byte) (answer, error) {
 	_, text, _ := strings.Cut(string(output), "\x00gojpy\x00")
 	f := strings.Split(text, "\x00")
 	if len(f) != 10 {

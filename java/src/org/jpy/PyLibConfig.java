@@ -55,7 +55,10 @@ final class PyLibConfig {
       loadFile(Path.of(named));
     }
     loadFile(Path.of(JPY_CONFIG_RESOURCE));
-    FROM_FILES.forEach(System.getProperties()::putIfAbsent);
+    // No lambda runs on the way to the first call: the first one costs a JVM tens of milliseconds.
+    for (String key : FROM_FILES.stringPropertyNames()) {
+      System.getProperties().putIfAbsent(key, FROM_FILES.getProperty(key));
+    }
   }
 
   private PyLibConfig() {}
@@ -91,7 +94,7 @@ final class PyLibConfig {
   private static void loadResource() {
     ClassLoader context = Thread.currentThread().getContextClassLoader();
     URL resource = context == null ? null : context.getResource(JPY_CONFIG_RESOURCE);
-    if (resource == null) {
+    if (resource == null && context != PyLibConfig.class.getClassLoader()) {
       resource = PyLibConfig.class.getResource("/" + JPY_CONFIG_RESOURCE);
     }
     if (resource != null) {
@@ -100,7 +103,7 @@ final class PyLibConfig {
   }
 
   private static void loadFile(Path file) {
-    if (Files.isRegularFile(file)) {
+    if (file.toFile().isFile()) {
       load(file.toAbsolutePath(), () -> Files.newInputStream(file));
     }
   }
