@@ -21,7 +21,7 @@ func memoFor(executable string) memo {
 		return ""
 	}
 	sum := sha256.New()
-	fmt.Fprintln(sum, probe)
+	sum.Write([]byte(probe))
 	for _, name := range []string{"PYTHONHOME", "PYTHONEXECUTABLE", "PYTHONPLATLIBDIR", "__PYVENV_LAUNCHER__", "LD_LIBRARY_PATH"} {
 		fmt.Fprintf(sum, "%q\n", os.Getenv(name))
 	}
