@@ -19,8 +19,8 @@ import java.util.Objects;
  *       that cross both heaps. Choose it unless a forced pause is out of the question.
  *   <li>{@code deferred}: whoever leaves a call into Python. It needs no thread and never waits for
  *       the GIL, but frees nothing while the program is idle, and one call may get a long backlog.
- *   <li>{@code thread}: a worker that wakes once a second, as in jpy. Callers do no cleanup, but it
- *       competes with them for the GIL, and falls behind fast ones.
+ *   <li>{@code thread}: a worker that wakes once a second, as in jpy 1.x. Callers do no cleanup,
+ *       but it competes with them for the GIL, and falls behind fast ones.
  *   <li>{@code init}: whoever makes a handle, as in jpy before 1.0. A constructor can then block on
  *       the GIL.
  *   <li>{@code manual}: whoever calls {@link #cleanup}. Choose it to decide where destructors run.
