@@ -3,6 +3,7 @@ package jvm
 import (
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/gojpy/gojpy/internal/jni"
 )
@@ -70,12 +71,7 @@ func (e env) exception(thrown jni.Ref, effects []jni.Ref) error {
 		x.Class = e.String(name)
 	}
 	x.Message = e.String(e.attempt(throwableMessage, thrown))
-	if text := e.attempt(newStringWriter, 0); text != 0 {
-		if printer := e.attempt(newPrintWriter, 0, jni.Value(text)); printer != 0 {
-			e.attempt(throwablePrint, thrown, jni.Value(printer))
-			x.Stack = e.String(e.attempt(objectToString, text))
-		}
-	}
+	x.Stack = e.stack(thrown, x.Class)
 
 	if x.cause = e.goError(thrown); x.cause != nil {
 		return x
@@ -87,6 +83,48 @@ func (e env) exception(thrown jni.Ref, effects []jni.Ref) error {
 		x.cause = e.exception(cause, effects)
 	}
 	return x
+}
+
+// overflow is the StackOverflowError that was printed last. On its way out of a recursion through Go it
+// is described at each of thousands of levels.
+var overflow struct {
+	sync.Mutex
+	thrown *Object
+	stack  string
+}
+
+// stack returns what printStackTrace prints, or "" if that fails.
+func (e env) stack(thrown jni.Ref, class string) (stack string) {
+	isOverflow := class == "java.lang.StackOverflowError"
+	if isOverflow {
+		overflow.Lock()
+		if overflow.thrown != nil && e.IsSameObject(overflow.thrown.ref, thrown) {
+			stack = overflow.stack
+		}
+		overflow.Unlock()
+	}
+	if stack != "" {
+		return stack
+	}
+	text := e.attempt(newStringWriter, 0)
+	if text == 0 {
+		return ""
+	}
+	printer := e.attempt(newPrintWriter, 0, jni.Value(text))
+	if printer == 0 {
+		return ""
+	}
+	if _, whole := throwablePrint.try(e.Env, thrown, jni.Value(printer)); !whole {
+		e.DeleteLocalRef(e.TakeException())
+		isOverflow = false
+	}
+	stack = e.String(e.attempt(objectToString, text))
+	if isOverflow {
+		overflow.Lock()
+		defer overflow.Unlock()
+		overflow.thrown, overflow.stack = own(e.NewGlobalRef(thrown)), stack
+	}
+	return stack
 }
 
 // attempt calls a method, and returns null if it throws.

@@ -66,15 +66,28 @@ func (s scope) arrayOf(items []cpy.Ptr, item *class) (jni.Ref, bool) {
 	}
 	if item.primitive() {
 		ok = s.fillPrimitives(array, items, item.letter)
-	}
-	for i := 0; ok && !item.primitive() && i < len(items); i++ {
-		ok = s.store(array, i, items[i], item)
+	} else {
+		ok = s.fillObjects(array, items, item)
 	}
 	if !ok {
 		s.DeleteLocalRef(array)
 		return 0, false
 	}
 	return array, true
+}
+
+// fillObjects has a frame of its own, since arrays may nest 255 deep.
+func (s scope) fillObjects(array jni.Ref, items []cpy.Ptr, item *class) bool {
+	if !s.PushLocalFrame(localRoom) {
+		return s.raise() != 0
+	}
+	defer s.PopLocalFrame(0)
+	for i, p := range items {
+		if !s.store(array, i, p, item) {
+			return false
+		}
+	}
+	return true
 }
 
 func (s scope) fillPrimitives(array jni.Ref, items []cpy.Ptr, letter byte) bool {

@@ -102,7 +102,9 @@ def describe(error: BaseException) -> tuple[str, str, str]:
     """Return an exception's type, message and traceback as text."""
     import traceback
 
-    return *summarise(error), "".join(traceback.format_exception(error))
+    # Each crossing on the way up from a runaway recursion would format all of it again.
+    limit = -30 if isinstance(error, RecursionError) else None
+    return *summarise(error), "".join(traceback.format_exception(error, limit=limit))
 
 
 def cause(error: BaseException) -> BaseException | None:

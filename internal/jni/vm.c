@@ -132,18 +132,20 @@ uintptr_t gojni_find_vm(void) {
 	return list != NULL && list(&vm, 1, &count) == 0 && count > 0 ? (uintptr_t)vm : 0;
 }
 
-// install_late_handlers has the JDK install now the handler with which it wakes threads in I/O.
-static void install_late_handlers(JavaVM *vm) {
+// initialise runs the static initialiser of a class, if this JDK has it.
+static void initialise(JavaVM *vm, const char *name) {
 	JNIEnv *env;
 	if (VM_FN(vm, VM_GET_ENV, JNIEnv **, jint)(vm, &env, VERSION) != 0 || gojni_pending(env)) return;
-	jobject class = GOJNI_FN(env, FindClass, jobject, const char *)(env, "sun/nio/ch/NativeThread");
+	jobject class = GOJNI_FN(env, FindClass, jobject, const char *)(env, name);
 	if (class == NULL) GOJNI_FN(env, ExceptionClear, void)(env);
 	GOJNI_FN(env, DeleteLocalRef, void, jobject)(env, class);
 }
 
 void gojni_adopt(uintptr_t raw) {
 	JavaVM *vm = (JavaVM *)raw;
-	install_late_handlers(vm);
+	initialise(vm, "sun/nio/ch/NativeThread"); // it installs a handler, which needs repair like the others
+	// If this first ran as we describe a StackOverflowError, it would fail, and so would all stack traces from then on.
+	initialise(vm, "java/lang/StackTraceElement$HashedModules");
 	gojni_quiet_write_signals((*vm)[VM_GET_ENV]);
 	gojni_repair_signals();
 	running = vm;

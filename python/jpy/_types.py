@@ -115,7 +115,8 @@ def get_type(name: str, resolve: bool = True) -> Any:
     try:
         cls = _gojpy.find_type(name)
     except RuntimeError as error:
-        if not hasattr(error, "java_exception"):
+        exhausted = str(error).startswith(("java.lang.OutOfMemoryError", "java.lang.StackOverflowError"))
+        if exhausted or not hasattr(error, "java_exception"):
             raise
         raise ValueError(f"Java class '{name}' not found") from error
     if resolve:

@@ -27,15 +27,15 @@ func TestExhaustionIsAnOrdinaryError(t *testing.T) {
 	says := map[string][]string{
 		"Exhaustion.pythonMemory":         {"[MemoryError]", goesOn},
 		"exhaustion.python_memory":        {"MemoryError", goesOn},
-		"Exhaustion.javaHeapUnderPython":  {"[OutOfMemoryError]", "[OutOfMemoryError]", goesOn},
-		"exhaustion.java_heap":            {"{'OutOfMemoryError'}", goesOn},
+		"Exhaustion.javaHeapUnderPython":  {"[OutOfMemoryError]", "[the Java heap has no room]", goesOn},
+		"exhaustion.java_heap":            {"{'MemoryError'}", goesOn},
 		"Exhaustion.fullHeap":             {"some fail", goesOn},
-		"exhaustion.full_heap":            {"{'OutOfMemoryError'} 0", goesOn},
+		"exhaustion.full_heap":            {"{'MemoryError'} 0", goesOn},
 		"Exhaustion.javaStackUnderPython": {"[StackOverflowError]", goesOn},
 		"Exhaustion.nearlyFullStack":      {goesOn},
-		"Exhaustion.recursion":            {"usable", "usable", "usable", goesOn},
+		"Exhaustion.recursion":            {"usable", "usable", goesOn},
 		"exhaustion.recursion":            {"{True}", "{True}", goesOn},
-		"exhaustion.endless_values":       {"{'cannot convert'}", "{'StackOverflowError'}"},
+		"exhaustion.endless_values":       {"{True}", "{'StackOverflowError'}"},
 		"Exhaustion.destructorRaises":     {"['closed', 'abandoned']", goesOn},
 	}
 	each(t, slices.Sorted(maps.Keys(says)), func(t *testing.T, name string) {

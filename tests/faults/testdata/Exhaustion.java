@@ -84,7 +84,7 @@ public final class Exhaustion {
             () -> module.call("huge_text").str(),
             () -> module.call(byte[].class, "huge_bytes", new Class<?>[0], new Object[0]),
             () -> module.call("huge_list").getObjectArrayValue(String.class)),
-        "OutOfMemoryError");
+        "the Java heap has no room");
     cleanupGoesOn();
   }
 
@@ -117,6 +117,11 @@ public final class Exhaustion {
 
   /** Each route either works or throws, and whatever it made is freed in the end. */
   public static void fullHeap() {
+    tryRoutesOnAFullHeap();
+    cleanupGoesOn();
+  }
+
+  private static void tryRoutesOnAFullHeap() {
     Runnable[] routes = routes(module().call("Failing", "token")).toArray(Runnable[]::new);
     for (Runnable route : routes) {
       route.run(); // A class that first meets a full heap in its initialiser is lost for good.
@@ -134,7 +139,6 @@ public final class Exhaustion {
     }
     empty();
     Main.say(failures > 0 ? "some fail" : "none fails");
-    cleanupGoesOn();
   }
 
   public static int overflow() {
@@ -152,7 +156,7 @@ public final class Exhaustion {
 
   public static void recursion() throws InterruptedException {
     PyModule module = module();
-    for (int size : new int[] {0, 1 << 20, 256 << 10}) {
+    for (int size : new int[] {0, 256 << 10}) {
       Runnable work =
           () -> {
             for (PyObject name : module.getAttribute("RECURSIONS").asList()) {

@@ -1,4 +1,5 @@
 import time
+import weakref
 
 import jpy
 
@@ -30,14 +31,13 @@ def failure(work, *words):
 
 
 class Token:
-    alive = set()
+    alive = []
 
     def __init__(self):
-        Token.alive.add(id(self))
-
-    def __del__(self):
-        Token.alive.remove(id(self))
+        # Unlike __del__, this needs no room on a full stack.
+        self.mark = set()
+        Token.alive.append(weakref.ref(self.mark))
 
 
 def tokens():
-    return len(Token.alive)
+    return sum(mark() is not None for mark in Token.alive)

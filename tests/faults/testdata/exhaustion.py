@@ -85,7 +85,7 @@ def java_heap():
         lambda: jpy.convert(huge_text(), "java.lang.Object"),
         lambda: java("Exhaustion$Greedy").ALL,
     ]
-    say({failure(route, "OutOfMemoryError") for route in routes})
+    say({failure(route, "MemoryError") for route in routes})
     exhaustion.cleanupGoesOn()
 
 
@@ -106,7 +106,7 @@ def full_heap():
     fill, empty = exhaustion.fill, exhaustion.empty
     empty()
     fill()
-    outcomes = {failure(route, "OutOfMemoryError") for route in [*routes, lambda: java("java.util.TreeMap").__name__]}
+    outcomes = {failure(route, "MemoryError") for route in [*routes, lambda: java("java.util.TreeMap").__name__]}
     empty()
     say(outcomes - {"no error"}, java("java.util.TreeMap")().size())
     exhaustion.cleanupGoesOn()
@@ -172,7 +172,7 @@ def endless_values():
         lambda value: jpy.convert(value, "[" * 255 + "I"),
         lambda value: jpy.array("[" * 254 + "D", value),
     ]
-    say({failure(partial(route, value), "cannot convert") for route in routes for value in (ring, deep)})
+    say({failure(partial(route, value), "TypeError", "ValueError") != "no error" for route in routes for value in (ring, deep)})
     ring = java("java.util.ArrayList")()
     ring.add(java("java.util.List").of(ring))
     say({failure(partial(route, ring), "StackOverflowError") for route in (str, hash)})

@@ -32,7 +32,11 @@ final class Monitor extends Thread {
     try {
       while (!beanDone || !eventsDone) {
         Thread.sleep(PAUSE_MILLIS);
-        look();
+        try {
+          look();
+        } catch (OutOfMemoryError e) {
+          continue; // The heap is the program's trouble, and may soon have room again.
+        }
       }
     } catch (InterruptedException e) {
       interrupt();

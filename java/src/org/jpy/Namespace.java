@@ -15,11 +15,18 @@ final class Namespace implements AutoCloseable {
 
   /** Runs source, or the file that it names, and returns a new reference to the result. */
   static long execute(String function, String source, int mode, Object globals, Object locals) {
+    long result = 0;
     try (Namespace outer = of(globals);
         Namespace inner = locals == globals ? of(null) : of(locals);
         Frame frame = Frame.host(function, 4)) {
-      return frame.add(source).add(mode).add(outer.dict).add(inner.dict).toPointer();
+      result = frame.add(source).add(mode).add(outer.dict).add(inner.dict).toPointer();
+    } catch (RuntimeException | Error e) {
+      if (result != 0) {
+        PyLib.decRef(result); // The code ran, but a map could not be refilled.
+      }
+      throw e;
     }
+    return result;
   }
 
   @SuppressWarnings("unchecked")
