@@ -6,12 +6,17 @@ package main
 import "C"
 
 import (
+	"runtime"
 	"unsafe"
 
 	"github.com/gojpy/gojpy/internal/assets"
 	"github.com/gojpy/gojpy/internal/core"
 	"github.com/gojpy/gojpy/internal/jni"
 )
+
+// Go never ends its first thread, so a cleanup worker that ran there would stay in the JVM for ever.
+// The goroutine that runs init ends with this lock held, and that takes the thread out of use.
+func init() { runtime.LockOSThread() }
 
 func main() {}
 

@@ -153,6 +153,28 @@ public class Faults {
 	assert.Zero(t, result.Signal)
 }
 
+// Go never ends the first of its threads, which in a library is one that any goroutine may be given.
+func TestCleanupThreadEndsWithEveryRun(t *testing.T) {
+	t.Parallel()
+	classes := testenv.Compile(t, "", `
+import org.jpy.*;
+public class Runs {
+  public static void main(String[] args) throws Exception {
+    for (int run = 0; run < 8; run++) {
+      PyLib.startPython();
+      Thread worker = null;
+      while (worker == null) {
+        for (Thread t : Thread.getAllStackTraces().keySet()) if (t.getName().equals("PyObject-cleanup")) worker = t;
+      }
+      PyLib.stopPython();
+      worker.join(30_000);
+      if (worker.isAlive()) throw new AssertionError("the worker of run " + run + " lives on");
+    }
+  }
+}`)
+	output(t, java(t, nil, "-DPyObject.cleanup=thread", "-cp", packages(t).Jar+":"+classes, "Runs"))
+}
+
 // serverSource loads Eval twice, each time with a copy of the jar, as a server loads two applications.
 const serverSource = `
 import java.net.*;
