@@ -20,6 +20,7 @@ func cell(setting string, millis ...int) results.Cell {
 	for _, m := range millis {
 		c.Runs = append(c.Runs, results.Run{
 			Outcome: results.OK, Elapsed: time.Duration(m) * time.Millisecond, PeakMemory: 100 << 20, Collections: 1, Left: new(int64(0)),
+			Python: "3.12.1",
 		})
 	}
 	return c
@@ -185,6 +186,12 @@ func TestNotesSayWhenNothingWasCollected(t *testing.T) {
 	}
 	assert.False(t, warned(analyse(cell("init/drop", 1))))
 	assert.True(t, warned(analyse(with(cell("init/drop", 1), func(r *results.Run) { r.Collections = 0 }))))
+}
+
+func TestNotesSayWhenPythonNeverStarted(t *testing.T) {
+	assert.Empty(t, analyse(cell("init/drop", 1)).Notes)
+	notes := analyse(with(cell("init/drop", 1), func(r *results.Run) { r.Python = "" })).Notes
+	assert.Contains(t, strings.Join(notes, ""), "Python never started under init")
 }
 
 func TestMethodStatesWhatMeasuringCosts(t *testing.T) {

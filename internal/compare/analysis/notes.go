@@ -30,6 +30,14 @@ func (a *Analysis) notes() []string {
 		if unsearched != "" {
 			notes = append(notes, fmt.Sprintf("Loops were not searched for%s: %s", place, unsearched))
 		}
+		// A build tool may start a host only to ask for its version.
+		unused := group.where(func(r Row) bool {
+			return slices.ContainsFunc(r.Runs, didItsWork) && !slices.ContainsFunc(r.Runs, func(run results.Run) bool { return run.Python != "" })
+		})
+		if len(unused) > 0 {
+			notes = append(notes, fmt.Sprintf("Python never started%s under %s, so there was nothing to compare. "+
+				"A build tool may have skipped tests that were up to date.", place, which(unused, group.Rows)))
+		}
 		idle := group.where(func(r Row) bool {
 			return !group.Workload.BuiltIn && slices.ContainsFunc(r.Runs, didItsWork) &&
 				!slices.ContainsFunc(r.Runs, func(run results.Run) bool { return run.Collections > 0 || run.Java == "" && run.Stats.Noticed > 0 })

@@ -98,7 +98,7 @@ func TestANarrowTerminalGetsFewerColumns(t *testing.T) {
 	assert.Contains(t, Text(a, Style{}, ""), "p99 release")
 	narrow := Text(a, Style{Width: 70}, "")
 	assert.NotContains(t, narrow, "p99 release")
-	assert.Regexp(t, `adaptive/drop +ok +1 s ±0% .* 200 MiB ±0% +12\n`, narrow)
+	assert.Regexp(t, `adaptive/drop +ok +1 s ±0% .* 200 MiB +12\n`, narrow)
 	for line := range strings.SplitSeq(narrow, "\n") {
 		assert.LessOrEqual(t, width(line), 70, line)
 	}

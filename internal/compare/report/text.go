@@ -155,6 +155,10 @@ func (s *screen) tests(g analysis.Group) {
 // table returns as much of t as there was room for.
 func (s *screen) table(t table) table {
 	lines := layOut(t)
+	if s.Width > 0 && totalWidth(lines) > s.Width {
+		t.keepFirstMargin()
+		lines = layOut(t)
+	}
 	for s.Width > 0 && totalWidth(lines) > s.Width {
 		sparest := slices.MaxFunc(t.Columns, func(a, b column) int { return a.spare - b.spare })
 		if sparest.spare == 0 {
@@ -177,6 +181,19 @@ func (s *screen) table(t table) table {
 		}
 	}
 	return t
+}
+
+// keepFirstMargin leaves margins only to the first column that has them, which is the speed.
+func (t table) keepFirstMargin() {
+	seen := false
+	for i := range t.Columns {
+		if seen {
+			for _, row := range t.Rows {
+				row[i].Margin = ""
+			}
+		}
+		seen = seen || t.HasMargins(i)
+	}
 }
 
 func (t table) without(index int) table {
