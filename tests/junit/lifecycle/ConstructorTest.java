@@ -32,8 +32,8 @@ public class ConstructorTest {
   ConstructorTest() {}
 
   @BeforeEach
-  void reset() {
-    Probe.reset();
+  void startPython() {
+    Probe.start();
   }
 
   @Test

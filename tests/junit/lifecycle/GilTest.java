@@ -32,8 +32,8 @@ public class GilTest {
   GilTest() {}
 
   @BeforeEach
-  void reset() {
-    Probe.reset();
+  void startPython() {
+    Probe.start();
   }
 
   @Test

@@ -30,8 +30,8 @@ public class HandleTest {
   HandleTest() {}
 
   @BeforeEach
-  void reset() {
-    Probe.reset();
+  void startPython() {
+    Probe.start();
   }
 
   private static PyObject counted() {

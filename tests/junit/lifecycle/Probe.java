@@ -1,5 +1,6 @@
 package lifecycle;
 
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.fail;
 
 import java.io.IOException;
@@ -35,14 +36,12 @@ final class Probe {
 
   private Probe() {}
 
-  /** Starts Python unless it runs, and frees what earlier tests have dropped. */
-  static void reset() {
-    if (!PyLib.isPythonRunning() || module == null) {
-      PyLib.startPython();
-      module = load();
-    }
+  /** Starts Python, and clears away the stale handles that earlier tests have dropped. */
+  static void start() {
+    assertFalse(PyLib.isPythonRunning(), "StopAfterEach has stopped it");
+    PyLib.startPython();
+    module = load();
     drain();
-    number("take_deaths");
   }
 
   private static PyObject load() {

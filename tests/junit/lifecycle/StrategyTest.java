@@ -30,8 +30,8 @@ class StrategyTest {
   private final List<Thread> destructors = new CopyOnWriteArrayList<>();
 
   @BeforeEach
-  void reset() {
-    Probe.reset();
+  void startPython() {
+    Probe.start();
   }
 
   private void abandon() {

@@ -24,8 +24,8 @@ import org.junit.jupiter.api.condition.EnabledForJreRange;
 /** Handles and Python's thread state under many threads, and after they end. */
 class ThreadTest {
   @BeforeEach
-  void reset() {
-    Probe.reset();
+  void startPython() {
+    Probe.start();
   }
 
   private static int makeAndDrop(int count) {

@@ -1,0 +1,16 @@
+package lifecycle;
+
+import static org.junit.jupiter.api.Assertions.assertFalse;
+
+import org.jpy.PyLib;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** Really stops Python after every test of the suites, with whatever the test has left behind. */
+public final class StopAfterEach implements AfterEachCallback {
+  @Override
+  public void afterEach(ExtensionContext context) {
+    PyLib.stopPython();
+    assertFalse(PyLib.isPythonRunning());
+  }
+}
