@@ -11,7 +11,7 @@ func Build() error { return tasks.Build() }
 // Host prepares build/host, a stand-in for a JDK's folder, on which Gradle runs the tests.
 func Host() error { return tasks.Host() }
 
-// Test runs the Go tests, then the Python and JUnit suites under every strategy and on CPython 3.14t.
+// Test runs the Go, Python and JUnit suites: under every strategy, with the jar and the wheel, and on CPython 3.14t.
 func Test() error { return tasks.Test() }
 
 // JUnit runs the JUnit suites once. Choose the strategy with -DPyObject.cleanup=… in JAVA_TOOL_OPTIONS.

@@ -18,6 +18,7 @@ type Tally struct {
 	Passed, Skipped int
 	Failures        []string // one line each
 	Log             string   // what to show if there are any
+	Notes           []string // what to show in any case
 }
 
 // Failure is the Tally of a suite that could not be run.
@@ -92,6 +93,9 @@ func (t *Tally) addSuite(suite xmlSuite) {
 	}
 }
 
+// slowPackage is the number of seconds from which a Go package's time is shown.
+const slowPackage = 30
+
 // tallyGo counts the events of go test -json. A test with subtests counts only through them, unless it alone failed.
 func tallyGo(result child.Result) Tally {
 	var t Tally
@@ -99,7 +103,10 @@ func tallyGo(result child.Result) Tally {
 	outputs, endings := map[string]string{}, map[string]string{}
 	isParent, hasFailedChild := map[string]bool{}, map[string]bool{}
 	for line := range strings.Lines(result.Stdout) {
-		var event struct{ Action, Package, Test, Output string }
+		var event struct {
+			Action, Package, Test, Output string
+			Elapsed                       float64 // seconds
+		}
 		if err := json.Unmarshal([]byte(line), &event); err != nil {
 			log.WriteString(line)
 			continue
@@ -114,6 +121,9 @@ func tallyGo(result child.Result) Tally {
 			endings[name] = "fail" // until it says otherwise: its process may die first
 		case "pass", "fail", "skip":
 			endings[name] = event.Action
+			if event.Test == "" && event.Elapsed >= slowPackage {
+				t.Notes = append(t.Notes, fmt.Sprintf("%s: %.0f s", event.Package, event.Elapsed))
+			}
 		}
 	}
 	for name, ending := range endings {

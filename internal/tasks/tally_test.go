@@ -76,9 +76,11 @@ func TestGoTestsAreCountedOnceAndBrokenPackagesFail(t *testing.T) {
 
 func TestTheLastLineIsTheSumOfAllSuites(t *testing.T) {
 	var out strings.Builder
-	RunStages(&out,
-		[]Suite{{"one", func() Tally { return Tally{Passed: 2, Log: "quiet"} }}},
-		[]Suite{{"two", func() Tally { return Tally{Passed: 3} }}, {"three", func() Tally { return Failure(errors.New("no tool\nloud")) }}})
+	runAll(&out, []Suite{
+		{"one", func() Tally { return Tally{Passed: 2, Log: "quiet"} }},
+		{"two", func() Tally { return Tally{Passed: 3} }},
+		{"three", func() Tally { return Failure(errors.New("no tool\nloud")) }},
+	})
 	assert.True(t, strings.HasSuffix(out.String(), "FAILED three: no tool\n5 passed, 1 failed\n"), out.String())
 	assert.Contains(t, out.String(), "loud")
 	assert.NotContains(t, out.String(), "quiet")

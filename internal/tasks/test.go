@@ -28,7 +28,7 @@ var ownSettings = []string{"JAVA_TOOL_OPTIONS", settings.OverrideVariable}
 
 // Test runs every suite.
 func Test() error {
-	return runSuites(func(w *Workspace) [][]Suite {
+	return runSuites(func(w *Workspace) []Suite {
 		usual := Setup{Python: toolchain.Python, Env: ownSettings}
 		var hosted []Suite
 		for _, strategy := range settings.Strategies() {
@@ -51,12 +51,12 @@ func Test() error {
 			hosted = append(hosted, w.junitSuites(", 3.14t", free)...)
 			hosted = append(hosted, w.pythonSuites(", 3.14t", free)...)
 		}
-		return [][]Suite{chosen(w.GoSuite(ownSettings)), chosen(hosted...)}
+		return append([]Suite{w.GoSuite(ownSettings)}, hosted...) // the longest first
 	})
 }
 
 // chosen keeps the suites whose names hold one of the words in SUITES, or all if that is not set.
-func chosen(suites ...Suite) []Suite {
+func chosen(suites []Suite) []Suite {
 	words := strings.Split(os.Getenv("SUITES"), ",")
 	return slices.DeleteFunc(suites, func(suite Suite) bool {
 		return !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(suite.Name, word) })
@@ -65,12 +65,12 @@ func chosen(suites ...Suite) []Suite {
 
 // JUnit runs the JUnit suites once, with the settings in the environment.
 func JUnit() error {
-	return runSuites(func(w *Workspace) [][]Suite { return [][]Suite{w.junitSuites("", Setup{Python: chosenPython})} })
+	return runSuites(func(w *Workspace) []Suite { return w.junitSuites("", Setup{Python: chosenPython}) })
 }
 
 // Pytest runs the Python suites once, with the settings in the environment.
 func Pytest() error {
-	return runSuites(func(w *Workspace) [][]Suite { return [][]Suite{w.pythonSuites("", Setup{Python: chosenPython})} })
+	return runSuites(func(w *Workspace) []Suite { return w.pythonSuites("", Setup{Python: chosenPython}) })
 }
 
 func chosenPython() (string, error) {
@@ -95,18 +95,18 @@ func (w *Workspace) pythonSuites(suffix string, setup Setup) []Suite {
 }
 
 // runSuites ends the process if a test fails, since mage would print an error after the closing line.
-func runSuites(plan func(*Workspace) [][]Suite) error {
+func runSuites(plan func(*Workspace) []Suite) error {
 	var total Tally
 	err := WithWorkspace(func(w *Workspace) error {
-		stages := plan(w)
-		if len(slices.Concat(stages...)) == 0 {
+		suites := chosen(plan(w))
+		if len(suites) == 0 {
 			return fmt.Errorf("SUITES=%s names no suite (see docs/development.md)", os.Getenv("SUITES"))
 		}
-		total = RunStages(os.Stdout, stages...)
+		total = runAll(os.Stdout, suites)
 		return nil
 	})
 	if err != nil {
-		total = RunStages(os.Stdout, []Suite{{"build", func() Tally { return Failure(err) }}})
+		total = runAll(os.Stdout, []Suite{{"build", func() Tally { return Failure(err) }}})
 	}
 	if len(total.Failures) > 0 {
 		os.Exit(1)
@@ -114,31 +114,32 @@ func runSuites(plan func(*Workspace) [][]Suite) error {
 	return nil
 }
 
-// RunStages runs one stage after the other, and the suites of a stage side by side.
-// It prints a line for each suite, the output of those that fail, and last "N passed, N failed".
-func RunStages(out io.Writer, stages ...[]Suite) Tally {
+// runAll runs the suites side by side. It prints a line for each, the output of those that fail,
+// and last "N passed, N failed".
+func runAll(out io.Writer, suites []Suite) Tally {
 	var total Tally
 	var mutex sync.Mutex
-	for _, suites := range stages {
-		inParallel(suites, func(suite Suite) {
-			begin := time.Now()
-			t := suite.Run()
-			mutex.Lock()
-			defer mutex.Unlock()
-			verdict := "ok"
-			if len(t.Failures) > 0 {
-				verdict = "FAIL"
-				fmt.Fprintf(out, "----- %s -----\n%s\n", suite.Name, strings.TrimSpace(t.Log))
-			}
-			fmt.Fprintf(out, "%-4s  %-26s %5d tests, %d skipped, %.0f s\n",
-				verdict, suite.Name, t.Passed+len(t.Failures), t.Skipped, time.Since(begin).Seconds())
-			total.Passed += t.Passed
-			total.Skipped += t.Skipped
-			for _, failure := range t.Failures {
-				total.Failures = append(total.Failures, suite.Name+": "+failure)
-			}
-		})
-	}
+	inParallel(suites, func(suite Suite) {
+		begin := time.Now()
+		t := suite.Run()
+		mutex.Lock()
+		defer mutex.Unlock()
+		verdict := "ok"
+		if len(t.Failures) > 0 {
+			verdict = "FAIL"
+			fmt.Fprintf(out, "----- %s -----\n%s\n", suite.Name, strings.TrimSpace(t.Log))
+		}
+		fmt.Fprintf(out, "%-4s  %-26s %5d tests, %d skipped, %.0f s\n",
+			verdict, suite.Name, t.Passed+len(t.Failures), t.Skipped, time.Since(begin).Seconds())
+		for _, note := range t.Notes {
+			fmt.Fprintln(out, "       ", note)
+		}
+		total.Passed += t.Passed
+		total.Skipped += t.Skipped
+		for _, failure := range t.Failures {
+			total.Failures = append(total.Failures, suite.Name+": "+failure)
+		}
+	})
 	for _, failure := range total.Failures {
 		fmt.Fprintln(out, "FAILED", failure)
 	}
