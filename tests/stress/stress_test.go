@@ -32,6 +32,7 @@ const (
 
 // A run has three parts, and in each the interpreter is started once under every strategy.
 // The first warms up; the third must need no more than the second.
+// STRESS_STRATEGY keeps one interpreter under that strategy instead.
 func TestRandomMixStaysFlat(t *testing.T) {
 	length, err := time.ParseDuration(cmp.Or(os.Getenv("STRESS_TIME"), "5s"))
 	require.NoError(t, err, "STRESS_TIME")
@@ -46,12 +47,19 @@ func TestRandomMixStaysFlat(t *testing.T) {
 	var parts [3][]sample
 	strategies, began, lives, operations := settings.Strategies(), time.Now(), 0, 0
 	fmt.Printf("%8s %-9s %10s %s\n", "time", "strategy", "operations", strings.Join(gauges[:], ", "))
+	var w *world
+	only := settings.Strategy(os.Getenv("STRESS_STRATEGY"))
+	if only != "" {
+		strategies, w = slices.Repeat([]settings.Strategy{only}, len(strategies)), start(only)
+	}
 	for part := range parts {
 		for _, strategy := range strategies {
 			lives++
 			chance := rand.New(rand.NewPCG(seed, uint64(lives)))
 			end := began.Add(length * time.Duration(lives) / time.Duration(len(parts)*len(strategies)))
-			w := start(strategy)
+			if only == "" {
+				w = start(strategy)
+			}
 			for more := true; more; more = time.Now().Before(end) {
 				operations += w.round(chance)
 				if chance.IntN(10) == 0 {
@@ -62,7 +70,9 @@ func TestRandomMixStaysFlat(t *testing.T) {
 			s := w.sample(t)
 			parts[part] = append(parts[part], s)
 			fmt.Printf("%8v %-9s %10d %v\n", time.Since(began).Round(time.Second), strategy, operations, s)
-			w.stop()
+			if only == "" || lives == len(parts)*len(strategies) {
+				w.stop()
+			}
 		}
 	}
 
