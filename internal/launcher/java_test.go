@@ -95,7 +95,7 @@ func TestProgramsRunAsUnderJava(t *testing.T) {
 		"Show|linger":                        0,
 		"Show$Broken":                        1,
 		"Show$Instance":                      map[bool]int{false: 1}[testenv.JDK(t).Version >= 25],
-		"-ea|-mx64m|-server|-Xss2m|Show":     0,
+		"-ea|-Xmx64m|-server|-Xss2m|Show":    0,
 		"-Dmy.a|-Dmy.b=1|-Dmy.b==2|Show":     0,
 		"-cp|none|--class-path=lib/*:.|Show": 0,
 		"-cp|none|-Djava.class.path=.|Show":  0,

@@ -44,6 +44,13 @@ func TestParseOptionsStopsAtTheFirstWordThatIsNotJavas(t *testing.T) {
 	assert.Equal(t, []string{"-p", "tests", "-Dlate"}, rest)
 }
 
+func TestOldSpellingsAreTranslated(t *testing.T) {
+	clearVariables(t)
+	command, err := Parse(strings.Fields("-mx64m -ss1m -client -verbosegc Main"))
+	require.NoError(t, err)
+	assert.Equal(t, []string{"-Xmx64m", "-Xss1m", "-verbose:gc"}, command.Config.Options)
+}
+
 func TestMainGetsTheStackThatTheLastOptionAsksFor(t *testing.T) {
 	for options, want := range map[string]int{
 		"": defaultStack, "-Xss1m -Xss512K": 512 << 10, "-Xss1g": 1 << 30, "-Xss300000": 300_000, "-Xss1k": leastStack,
