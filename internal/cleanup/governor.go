@@ -103,6 +103,7 @@ type lingerWatch struct {
 type cycleWatch struct {
 	restUntil   time.Time
 	survivors   int64 // handles that the last pass left
+	fruitful    bool  // the last pass freed most handles
 	skips, left int   // how many chances to pass up after fruitless passes
 
 	window      time.Duration
@@ -293,7 +294,9 @@ func (g *governor) cyclesPossible(p *policy) bool {
 // chanceForCycles reports whether a pass should run now that ordinary cleanup has not helped.
 func (g *governor) chanceForCycles(p *policy) bool {
 	c := &g.cycles
-	if !g.cyclesPossible(p) || g.memory.Handles() <= c.survivors {
+	// While passes help, memory does not wait for their rest: loops would pile up meanwhile and
+	// make each pass, and so each rest, longer than the last.
+	if !p.AutoCycles || g.memory.Wrappers() == 0 || !c.fruitful && !g.cyclesPossible(p) || g.memory.Handles() <= c.survivors {
 		return false
 	}
 	c.left--
@@ -302,8 +305,10 @@ func (g *governor) chanceForCycles(p *policy) bool {
 
 func (g *governor) collectCycles() (freed int) {
 	c := &g.cycles
+	before := g.memory.Handles()
 	c.restUntil = g.pause(cycleRest, func() { freed = g.memory.CollectCycles() })
 	c.survivors = g.memory.Handles()
+	c.fruitful = int64(freed) > before/2
 	if freed > 0 {
 		c.window, c.skips = leastWindow, 0
 	} else {

@@ -323,3 +323,11 @@ func TestHandlesThatRightlyTrickleInDrawFewPasses(t *testing.T) {
 		assert.Equal(t, 3, m.cycleRuns)
 	})
 }
+
+func TestSlowPassesThatFreeLoopsDoNotLetThemPileUp(t *testing.T) {
+	govern(t, nil, func(t *testing.T, m *fakeMemory) {
+		m.pause = 50 * time.Millisecond
+		m.produce(4000, &m.inLoops)
+		assert.Less(t, m.peak, int64(2*leastStep))
+	})
+}
