@@ -3,7 +3,6 @@
 package lifecycle_test
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -25,7 +24,7 @@ import (
 
 var rounds = flag.Int("rounds", 4, "how often to restart Python under each strategy")
 
-// host runs gojpy with the JUnit suites and the programs of testdata on the class path.
+// host runs gojpy with the tests and programs of tests/junit/lifecycle on the class path.
 type host struct{ classPath string }
 
 func (h host) command(t *testing.T, env []string, command string, args ...string) testenv.Command {
@@ -59,11 +58,10 @@ func parallel(t *testing.T, name string, body func(*testing.T)) {
 }
 
 func TestLifecycle(t *testing.T) {
-	suites, errSuites := filepath.Glob(testenv.Path(t, "tests/junit/lifecycle/*.java"))
-	programs, errPrograms := filepath.Glob("testdata/lifecycle/*.java")
-	require.NoError(t, errors.Join(errSuites, errPrograms))
+	sources, err := filepath.Glob(testenv.Path(t, "tests/junit/lifecycle/*.java"))
+	require.NoError(t, err)
 	junit := testenv.Maven(t, toolchain.JUnitConsole)
-	classes := testenv.CompileFiles(t, junit, append(suites, programs...)...)
+	classes := testenv.CompileFiles(t, junit, sources...)
 	h := host{strings.Join([]string{classes, testenv.Path(t, "tests/junit"), junit}, string(os.PathListSeparator))}
 
 	parallel(t, "switches", h.switchesSelectWhatThePairSays)
