@@ -87,6 +87,7 @@ type governor struct {
 	heapRelieved bool  // that collection freed some
 	restUntil    time.Time
 	cycles       cycleWatch
+	reuse        reuseWatch
 	lingering    lingerWatch
 
 	drained              atomic.Int64 // references that left the queue
@@ -130,7 +131,7 @@ func (g *governor) init(e *Engine, memory Memory) {
 // poll collects if memory has grown enough. hold runs a function with the GIL.
 func (g *governor) poll(p *policy, hold func(func())) {
 	due := false
-	g.exclusively(func() { due = g.residentGrown() || g.heapGrown() })
+	g.exclusively(func() { due = g.residentGrown() || g.heapGrown() || g.quotaFull() })
 	if !due {
 		return
 	}
@@ -142,6 +143,8 @@ func (g *governor) poll(p *policy, hold func(func())) {
 			}
 			if g.residentGrown() {
 				g.relieveResident(p)
+			} else if g.quotaFull() {
+				g.relieveReused(p)
 			}
 		})
 	})
@@ -157,11 +160,19 @@ func (g *governor) exclusively(f func()) {
 func (g *governor) resting() bool { return g.now().Before(g.restUntil) }
 
 func (g *governor) residentGrown() bool {
-	grown := g.resident.grown(g.memory.Resident())
+	size := g.memory.Resident()
+	grown := g.resident.grown(size)
+	if g.reuse.active() {
+		grown = size >= g.reuse.began+g.resident.step
+	}
 	if g.resident.step == 0 {
 		g.resident.step = leastStep
 	}
 	return grown && !g.resting()
+}
+
+func (g *governor) quotaFull() bool {
+	return g.reuse.active() && g.reuse.due(g.memory.Handles()) && !g.resting()
 }
 
 func (g *governor) heapGrown() bool {
@@ -183,7 +194,7 @@ func (g *governor) heapGrown() bool {
 // relieveResident frees Python objects that dead Java and Go handles pin.
 func (g *governor) relieveResident(p *policy) {
 	low, high := g.resident.base, g.memory.Resident()
-	size := high
+	size, handles := high, g.memory.Handles()
 	// recovered reports whether half of the growth has come back.
 	recovered := func(freed int) bool {
 		if size = g.memory.Resident(); freed > 0 && size > low+(high-low)/8 {
@@ -208,6 +219,8 @@ func (g *governor) relieveResident(p *policy) {
 	// With no handle at all there is nothing to back off from: growth is none of our business.
 	fruitful := freed > 0 || g.memory.Handles() == 0
 	g.resident.reset(size, max(leastStep, size/4), max(backedOffTo, size/2), fruitful)
+	left := g.memory.Handles()
+	g.reuse.grew(handles-left, left, size, size > (low+high)/2)
 }
 
 // watchLingering settles releases once they have paused: the threads that could may now be idle.

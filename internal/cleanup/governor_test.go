@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/gojpy/gojpy/internal/settings"
 )
@@ -21,6 +22,8 @@ type fakeMemory struct {
 	kept, dead, inLoops  int64 // handles
 	queued               int64 // handles that were noticed and not yet released
 	untrimmed            int64 // mebibytes that are free but still resident
+	pools                bool  // freed memory stays resident, and is used again
+	pool                 int64
 	needsTrim            bool
 	lingering            int64 // mebibytes that were released, but wait for a Python collection
 	lingers              bool
@@ -33,7 +36,12 @@ type fakeMemory struct {
 }
 
 func (m *fakeMemory) Resident() int64 {
-	return (m.other + m.Handles() + m.queued + m.untrimmed + m.lingering) * mebibyte
+	size := m.other + m.Handles() + m.queued + m.untrimmed + m.lingering
+	if m.pools {
+		m.pool = max(m.pool, size)
+		size = m.pool
+	}
+	return size * mebibyte
 }
 
 func (m *fakeMemory) Lingers() bool          { return m.lingers }
@@ -329,5 +337,36 @@ func TestSlowPassesThatFreeLoopsDoNotLetThemPileUp(t *testing.T) {
 		m.pause = 50 * time.Millisecond
 		m.produce(4000, &m.inLoops)
 		assert.Less(t, m.peak, int64(2*leastStep))
+	})
+}
+
+func TestMemoryStaysBoundedThoughTheAllocatorKeepsWhatIsFreed(t *testing.T) {
+	govern(t, nil, func(t *testing.T, m *fakeMemory) {
+		m.pools = true
+		m.produce(6000, &m.dead)
+		early := m.peak
+		m.produce(54_000, &m.dead)
+		assert.Less(t, early, int64(3*leastStep))
+		assert.Less(t, m.peak, early*6/5)
+	})
+}
+
+func TestAWrongGuessAtReuseWearsOff(t *testing.T) {
+	guess := func(m *fakeMemory) *reuseWatch {
+		r := &m.host.governor.reuse
+		r.grew(20, 0, 2*leastStep, true)
+		r.grew(40, 0, 2*leastStep, true)
+		require.True(t, r.due(20))
+		return r
+	}
+	govern(t, nil, func(t *testing.T, m *fakeMemory) {
+		r := guess(m)
+		m.produce(100, &m.kept)
+		assert.False(t, r.active(), "the collection freed nothing")
+	})
+	govern(t, nil, func(t *testing.T, m *fakeMemory) {
+		r := guess(m)
+		m.produce(3000, &m.dead)
+		assert.Greater(t, r.quota, 100.0)
 	})
 }
