@@ -3,6 +3,7 @@ package jvm
 import (
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/gojpy/gojpy/internal/jni"
@@ -41,6 +42,21 @@ var (
 	newPrintWriter   = constructor("java/io/PrintWriter", "(Ljava/io/Writer;)V")
 )
 
+// exhaustions are the errors that may leave Java no stack or heap with which to tell their class.
+var exhaustions = []*builtin{constructor("java/lang/StackOverflowError", "()V"), constructor("java/lang/OutOfMemoryError", "()V")}
+
+// prepareForExhaustion looks up what cannot be looked up once it is needed.
+var prepareForExhaustion = sync.OnceFunc(func() {
+	_ = openFrame(func(f *Frame) error { // what fails here is tried again on first use
+		for _, method := range slices.Concat(exhaustions, []*builtin{throwableCause, throwableMessage}) {
+			if method.find(f.thread.env) == nil {
+				f.thread.env.DeleteLocalRef(f.thread.env.TakeException())
+			}
+		}
+		return nil
+	})
+})
+
 // failure takes the pending exception as an error.
 func (e env) failure() error {
 	thrown := e.TakeException()
@@ -61,6 +77,11 @@ func adoptException(thrown jni.Ref) error {
 // heap is exhausted. effects lists the throwables that this one caused.
 func (e env) exception(thrown jni.Ref, effects []jni.Ref) error {
 	x := &Exception{Class: "java.lang.Throwable", Object: own(e.NewGlobalRef(thrown))}
+	for _, kind := range exhaustions {
+		if found := kind.found.Load(); found != nil && e.IsInstanceOf(thrown, found.class) {
+			x.Class = strings.ReplaceAll(kind.class, "/", ".")
+		}
+	}
 	if !e.PushLocalFrame(frameCapacity) {
 		e.DeleteLocalRef(e.TakeException())
 		return x

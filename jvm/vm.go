@@ -41,6 +41,7 @@ func Start(config Config) (*VM, error) {
 	starting.Lock()
 	defer starting.Unlock()
 	if jni.Adopt() {
+		prepareForExhaustion()
 		return &theVM, nil
 	}
 	found, err := jdk.Find(config.Home)
@@ -54,6 +55,7 @@ func Start(config Config) (*VM, error) {
 	if err != nil {
 		return nil, fmt.Errorf("jvm: %w", err)
 	}
+	prepareForExhaustion()
 	return &theVM, nil
 }
 
@@ -62,6 +64,7 @@ func Adopt(javaVM uintptr) (*VM, error) {
 	if err := jni.AdoptRaw(javaVM); err != nil {
 		return nil, fmt.Errorf("jvm: %w", err)
 	}
+	prepareForExhaustion()
 	return &theVM, nil
 }
 

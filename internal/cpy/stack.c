@@ -5,7 +5,7 @@
 // Up to 3.13, CPython counts nested calls and assumes a main thread's stack. On a smaller one,
 // this spends the levels for which there is no room, for as long as the thread's state lasts.
 void cpy_fit_stack(void) {
-  enum { AMPLE = 7 << 20, RESERVED = 48 << 10, PER_LEVEL = 768, MOST_LEVELS = 20000 };
+  enum { AMPLE = 7 << 20, RESERVED = 48 << 10, PER_LEVEL = 960, MOST_LEVELS = 20000 };
   pthread_attr_t attributes;
   size_t size = AMPLE;
   if (cpy.refcount || pthread_getattr_np(pthread_self(), &attributes)) return; // 3.14 measures the stack itself

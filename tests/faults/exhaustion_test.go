@@ -56,6 +56,17 @@ func TestExhaustionIsAnOrdinaryErrorInGo(t *testing.T) {
 				fmt.Printf("> no %s: %v\n", word, err)
 			}
 		}
+		// These come first, while nothing that an error needs has been looked up.
+		const signature = "(Ljava/util/function/Supplier;)Ljava/lang/Object;"
+		apply := must(py.Eval("lambda function: function()"))
+		var viaJava, viaPython func() (any, error)
+		viaJava = func() (any, error) { return vm.CallStatic("Exhaustion", "call", signature, viaJava) }
+		viaPython = func() (any, error) { return apply.Call(viaPython) }
+		_, err := viaJava()
+		fails("StackOverflowError", err)
+		_, err = viaPython()
+		fails("RecursionError", err)
+
 		for name, word := range map[string]string{
 			"allocate": "MemoryError", "allocate_in_java": "OutOfMemoryError", "overflow_in_java": "StackOverflowError",
 			"pure": "RecursionError", "through_map": "RecursionError", "in_compiled_code": "RecursionError",
@@ -63,20 +74,10 @@ func TestExhaustionIsAnOrdinaryErrorInGo(t *testing.T) {
 			_, err := module.CallMethod(name)
 			fails(word, err)
 		}
-		_, err := vm.CallStatic("Exhaustion", "overflow", "()I")
+		_, err = vm.CallStatic("Exhaustion", "overflow", "()I")
 		fails("StackOverflowError", err)
 		_, err = vm.CallStatic("Exhaustion", "take", "([B)V", make([]byte, 48<<20))
 		fails("OutOfMemoryError", err)
-
-		const signature = "(Ljava/util/function/Supplier;)Ljava/lang/Object;"
-		apply := must(py.Eval("lambda function: function()"))
-		var viaJava, viaPython func() (any, error)
-		viaJava = func() (any, error) { return vm.CallStatic("Exhaustion", "call", signature, viaJava) }
-		viaPython = func() (any, error) { return apply.Call(viaPython) }
-		_, err = viaJava()
-		fails("StackOverflowError", err)
-		_, err = viaPython()
-		fails("RecursionError", err)
 
 		// The panic crosses Python, Go and Java on its way out.
 		_, err = vm.CallStatic("Exhaustion", "call", signature, func() (any, error) {

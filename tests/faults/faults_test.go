@@ -4,6 +4,7 @@
 package faults
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -55,8 +56,8 @@ func prepared(t *testing.T, c testenv.Command) testenv.Command {
 	})
 	require.FileExists(t, filepath.Join(scratch, "Main.class"), "the first test says why")
 	c.Dir, c.Limit = t.TempDir(), 3*time.Minute
-	c.Env = append(c.Env, classesVariable+"="+scratch, "PYTHONPATH="+testdata, "PYTHONDONTWRITEBYTECODE=1",
-		"PYTHONMALLOC=debug", "PYTHONUNBUFFERED", "JAVA_TOOL_OPTIONS")
+	c.Env = append(c.Env, classesVariable+"="+scratch, "PYTHONPATH="+testdata,
+		"PYTHONMALLOC=debug", "PYTHONUNBUFFERED", "PYTHONDONTWRITEBYTECODE", "JAVA_TOOL_OPTIONS")
 	t.Cleanup(func() {
 		crashes, _ := filepath.Glob(filepath.Join(c.Dir, "hs_err*")) // the pattern is well formed
 		assert.Empty(t, crashes)
@@ -139,7 +140,9 @@ func must[T any](value T, err error) T {
 }
 
 func check(err error) {
-	if err != nil {
+	if thrown, ok := errors.AsType[*jvm.Exception](err); ok {
+		panic(fmt.Sprint(err, "\n", thrown.Stack))
+	} else if err != nil {
 		panic(err)
 	}
 }

@@ -112,8 +112,9 @@ func TestQuitDumpsAllThreeRuntimesInADeadlock(t *testing.T) {
 		command := program(t, name)
 		command.Env = append(command.Env, "PYTHON_GIL=1")
 		process := signalled(t, command, syscall.SIGQUIT)
-		require.True(t, process.Await("=== end of gojpy dump ==="))
-		require.True(t, process.Await(`"VM Thread"`))
+		if !process.Await("=== end of gojpy dump ===") || !process.Await(`"VM Thread"`) {
+			t.Fatal(process.Wait())
+		}
 		process.Kill()
 		result := process.Wait()
 		assert.Equal(t, syscall.SIGKILL, result.Signal, "the program goes on after a dump")

@@ -57,7 +57,7 @@ func environment(t *testing.T) []string {
 		return nil
 	}
 	return []string{
-		"GOJPY_PYTHON=" + python(t), "PYTHONPATH=" + testenv.Path(t, "tests", "integration", "testdata"), "PYTHONDONTWRITEBYTECODE=1",
+		"GOJPY_PYTHON=" + python(t), "PYTHONPATH=" + testenv.Path(t, "tests", "integration", "testdata"),
 		classesVariable + "=" + testenv.CompileFiles(t, "", "testdata/Jobs.java", "testdata/Virtual.java"),
 	}
 }

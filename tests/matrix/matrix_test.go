@@ -63,7 +63,7 @@ var earlyRestartWarning = regexp.MustCompile(`(?m)^gojpy: after a restart, CPyth
 
 func TestEveryPythonWorksWithEveryJDKAndNoWarning(t *testing.T) {
 	classes := testenv.CompileFiles(t, "", "testdata/Tour.java")
-	env := []string{"PYTHONPATH=" + testenv.Path(t, "tests", "matrix", "testdata"), "PYTHONDONTWRITEBYTECODE=1", "JAVA_TOOL_OPTIONS", "LD_LIBRARY_PATH"}
+	env := []string{"PYTHONPATH=" + testenv.Path(t, "tests", "matrix", "testdata"), "JAVA_TOOL_OPTIONS", "LD_LIBRARY_PATH", "PYTHONDONTWRITEBYTECODE"}
 	for i, python := range installations(t) {
 		// tour says the versions, what became of a loop, and sys.prefix.
 		tour := func(t *testing.T, prefix, executable string, release int, host string) {

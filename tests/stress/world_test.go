@@ -24,7 +24,7 @@ const classesVariable = "STRESS_CLASSES"
 // inChild runs the current test in a process of its own under the runtimes' checks, and returns its output.
 func inChild(t *testing.T, limit time.Duration, env ...string) string {
 	classes := testenv.CompileFiles(t, "", "testdata/Mix.java")
-	command := testenv.Self(t, append(env, classesVariable+"="+classes, "PYTHONPATH=testdata", "PYTHONDONTWRITEBYTECODE=1")...)
+	command := testenv.Self(t, append(env, classesVariable+"="+classes, "PYTHONPATH=testdata")...)
 	command.Env = append(command.Env, testenv.Checked...)
 	command.Limit = limit
 	result := testenv.MustRun(t, command)

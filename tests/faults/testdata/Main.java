@@ -5,7 +5,9 @@ import org.jpy.PyInputMode;
 import org.jpy.PyLib;
 import org.jpy.PyObject;
 
-/** Starts Python and calls the static method named as Class.method. It also holds what all share. */
+/**
+ * Starts Python and calls the static method named as Class.method. It also holds what all share.
+ */
 public final class Main {
   private Main() {}
 

@@ -2,8 +2,9 @@ import sys
 import threading
 from functools import partial
 
-import jpy
 from common import Token, failure, java, say, tokens  # noqa: F401 (Java calls tokens)
+
+import jpy
 
 unraisable = []
 sys.unraisablehook = lambda report: unraisable.append(str(report.exc_value))
@@ -134,6 +135,14 @@ def through_repr():
     return repr(Endless())
 
 
+def through_getattr():
+    class Endless:
+        def __getattr__(self, name):
+            return self.missing
+
+    return Endless().missing
+
+
 def in_compiled_code():
     nested = []
     for _ in range(200_000):
@@ -149,7 +158,7 @@ def alternating():
     return Token(), java("Exhaustion").call(alternating)
 
 
-RECURSIONS = ["pure", "through_map", "through_repr", "in_compiled_code", "alternating"]
+RECURSIONS = ["pure", "through_map", "through_repr", "through_getattr", "in_compiled_code", "alternating"]
 
 
 def recursion():
@@ -172,7 +181,13 @@ def endless_values():
         lambda value: jpy.convert(value, "[" * 255 + "I"),
         lambda value: jpy.array("[" * 254 + "D", value),
     ]
-    say({failure(partial(route, value), "TypeError", "ValueError") != "no error" for route in routes for value in (ring, deep)})
+    say(
+        {
+            failure(partial(route, value), "TypeError", "ValueError") != "no error"
+            for route in routes
+            for value in (ring, deep)
+        }
+    )
     ring = java("java.util.ArrayList")()
     ring.add(java("java.util.List").of(ring))
     say({failure(partial(route, ring), "StackOverflowError") for route in (str, hash)})

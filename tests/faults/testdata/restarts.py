@@ -14,7 +14,13 @@ def standard_library():
 
     day = pickle.loads(pickle.dumps(datetime.date(2020, 2, 28) + datetime.timedelta(1)))
     count = sqlite3.connect(":memory:").execute("select 1").fetchone()[0]
-    say(day, decimal.Decimal(1) / 4, ctypes.CFUNCTYPE(ctypes.c_int)(lambda: 2)(), count, asyncio.run(asyncio.sleep(0, 3)))
+    say(
+        day,
+        decimal.Decimal(1) / 4,
+        ctypes.CFUNCTYPE(ctypes.c_int)(lambda: 2)(),
+        count,
+        asyncio.run(asyncio.sleep(0, 3)),
+    )
 
 
 def load(name):

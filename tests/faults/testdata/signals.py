@@ -7,8 +7,9 @@ import sys
 import threading
 import time
 
-import jpy
 from common import java, say
+
+import jpy
 
 
 def faulthandler_before_jvm():

@@ -44,7 +44,8 @@ public final class Virtual {
     System.out.println("sum " + sum);
 
     CountDownLatch spinning = new CountDownLatch(1);
-    Future<?> endless = threads.submit(() -> Bridge.interruptibly(() -> main.call("spin", spinning)));
+    Future<?> endless =
+        threads.submit(() -> Bridge.interruptibly(() -> main.call("spin", spinning)));
     spinning.await();
     threads.shutdownNow();
     try {

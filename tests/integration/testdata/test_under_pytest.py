@@ -3,8 +3,9 @@
 import multiprocessing
 
 import jobs
-import jpy
 import pytest
+
+import jpy
 
 
 def test_hot_null_checks():
