@@ -45,8 +45,17 @@ func dumpJava() {
 	asking.Lock()
 	defer asking.Unlock()
 	_ = inJava(func(env jni.Env) bool { // without a JVM there is nothing to print
-		C.core_dump_threads(jni.Symbol("JVM_DumpAllStacks"), C.uintptr_t(env))
-		return true
+		if native := jni.Symbol("JVM_DumpAllStacks"); native != nil {
+			C.core_dump_threads(native, C.uintptr_t(env))
+			return true
+		}
+		class := env.FindClass("org/jpy/Stacks")
+		l := linker{env: env}
+		if !l.check(class != 0, "org/jpy/Stacks") {
+			return false
+		}
+		printer := l.routine(class, "print", "()V")
+		return l.err == nil && printer.do(env)
 	})
 }
 
