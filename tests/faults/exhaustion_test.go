@@ -20,7 +20,9 @@ import (
 
 const (
 	smallHeap = "-Xmx32m"
-	goesOn    = "cleanup goes on"
+	// With its limit, JDK 25's G1 goes on throwing for a while after the heap has been emptied.
+	noLimit = "-XX:-UseGCOverheadLimit"
+	goesOn  = "cleanup goes on"
 )
 
 func TestExhaustionIsAnOrdinaryError(t *testing.T) {
@@ -41,7 +43,7 @@ func TestExhaustionIsAnOrdinaryError(t *testing.T) {
 	each(t, slices.Sorted(maps.Keys(says)), func(t *testing.T, name string) {
 		command := program(t, name)
 		if strings.Contains(strings.ToLower(name), "heap") {
-			command.Env = append(command.Env, "JAVA_TOOL_OPTIONS="+smallHeap)
+			command.Env = append(command.Env, "JAVA_TOOL_OPTIONS="+smallHeap+" "+noLimit)
 		}
 		expect(t, command, 0, says[name]...)
 	})
@@ -99,7 +101,7 @@ func TestExhaustionIsAnOrdinaryErrorInGo(t *testing.T) {
 			}
 		}()
 		must(vm.CallStatic("Exhaustion", "cleanupGoesOn", "()V"))
-	}, smallHeap), 0, goesOn)
+	}, smallHeap, noLimit), 0, goesOn)
 }
 
 func TestADestructorThatBlocksIsReportedWithItsStack(t *testing.T) {
