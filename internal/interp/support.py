@@ -19,8 +19,18 @@ def prepare(ending: "Callable[[], None]", embedded: bool) -> None:
     pid = os.getpid()
     atexit.register(lambda: ending() if os.getpid() == pid else None)
     _keep_fault_handlers()
+    os.register_at_fork(after_in_child=_drop_foreign_handlers)
     if embedded and (reconfigure := getattr(sys.stdout, "reconfigure", None)):
         reconfigure(line_buffering=True)  # Keeps its lines in order with the host's.
+
+
+def _drop_foreign_handlers() -> None:
+    """Go's and the JVM's handlers wake a thread that a forked child lacks, so nothing could terminate it."""
+    import signal
+
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM):
+        if signal.getsignal(number) in (None, signal.SIG_DFL):
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _keep_fault_handlers() -> None:

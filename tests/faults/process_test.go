@@ -15,6 +15,11 @@ func TestAForkedChildIsToldToSpawn(t *testing.T) {
 		func(t *testing.T, name string) { expect(t, program(t, name), 0, forkSays...) })
 }
 
+func TestAForkedChildCanBeTerminated(t *testing.T) {
+	each(t, []string{"processes.fork_and_terminate", "Processes.forkAndTerminate"},
+		func(t *testing.T, name string) { expect(t, program(t, name), 0, "child -15") })
+}
+
 func TestAForkedChildNeverReturnsToJava(t *testing.T) {
 	t.Parallel()
 	expect(t, java(t, "Processes.forkAndReturn"), 0, "child 0", "Java goes on")

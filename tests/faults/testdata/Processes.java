@@ -18,6 +18,10 @@ public final class Processes {
     Main.say("Java goes on");
   }
 
+  public static void forkAndTerminate() {
+    PyModule.importModule("processes").call("fork_and_terminate");
+  }
+
   public static void pools() {
     PyModule.importModule("processes").call("pools");
   }

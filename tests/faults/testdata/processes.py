@@ -1,4 +1,5 @@
 import os
+import signal
 import sys
 import warnings
 
@@ -37,6 +38,16 @@ def fork():
 def fork_and_return():
     if child := os.fork():
         say("child", os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+
+
+def fork_and_terminate():
+    reader, writer = os.pipe()
+    if (child := os.fork()) == 0:
+        os.write(writer, b"x")
+        os.read(os.pipe()[0], 1)
+    os.read(reader, 1)
+    os.kill(child, signal.SIGTERM)
+    say("child", os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
 
 
 def pools():
