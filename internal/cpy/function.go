@@ -14,7 +14,7 @@ type Native func(args []Ptr) Ptr
 // Function makes a built-in function that takes positional arguments only.
 func Function(native Native) Ptr { return Ptr(C.cpy_function(C.uintptr_t(cgo.NewHandle(native)))) }
 
-// Recover, deferred, turns a panic into an exception, so that it never unwinds foreign frames.
+// Recover turns a panic into an exception, so that it never unwinds foreign frames. Defer it.
 func Recover() {
 	if cause := recover(); cause != nil {
 		Raise(RuntimeError, "Go panic: %v", cause)

@@ -23,12 +23,27 @@ import (
 
 // Objects of the interpreter, borrowed for ever. Load sets them.
 var (
-	None, True, False Ptr
+	None  Ptr
+	True  Ptr
+	False Ptr
 
-	TypeType, BytesType, TupleType, ListType, DictType, ModuleType, FunctionType Ptr
+	TypeType     Ptr
+	BytesType    Ptr
+	TupleType    Ptr
+	ListType     Ptr
+	DictType     Ptr
+	ModuleType   Ptr
+	FunctionType Ptr
 
-	RuntimeError, ValueError, TypeError, OverflowError, IndexError Ptr
-	MemoryError, AttributeError, BufferError, KeyboardInterrupt    Ptr
+	RuntimeError      Ptr
+	ValueError        Ptr
+	TypeError         Ptr
+	OverflowError     Ptr
+	IndexError        Ptr
+	MemoryError       Ptr
+	AttributeError    Ptr
+	BufferError       Ptr
+	KeyboardInterrupt Ptr
 )
 
 // Load opens libpython and binds its functions. An empty path means the Python that is

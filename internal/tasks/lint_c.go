@@ -39,6 +39,10 @@ func lintC(scratch string) error {
 
 // cFlags gives a cgo package its own flags and generated header, and other C the runtimes' headers.
 func cFlags(dir, generated string) ([]string, error) {
+	dir, err := filepath.Abs(dir) // ${SRCDIR} must hold from any folder
+	if err != nil {
+		return nil, err
+	}
 	if pkg, err := build.ImportDir(dir, 0); err == nil && len(pkg.CgoFiles) > 0 {
 		if err := os.MkdirAll(generated, 0o755); err != nil {
 			return nil, err
