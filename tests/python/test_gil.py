@@ -73,6 +73,26 @@ def test_java_may_wait_for_another_thread_that_calls_python(waiter, callers, rou
     assert threading.get_ident() not in callers
 
 
+@pytest.mark.skipif(sysconfig.get_config_var("Py_GIL_DISABLED") == 1, reason="there is no GIL to keep")
+def test_fields_and_arrays_keep_the_gil():
+    point, numbers = jpy.get_type("java.awt.Point")(), jpy.array("int", 1)
+    gate, ran = threading.Lock(), []
+    other = threading.Thread(target=lambda: ran.append(gate.acquire()))
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)  # The other thread can then run only if this one gives the GIL up.
+    try:
+        with gate:
+            other.start()
+        for n in range(20_000):
+            point.x = n
+            numbers[0] = point.x
+            assert numbers[0] == n
+        assert not ran
+    finally:
+        sys.setswitchinterval(interval)
+        other.join()
+
+
 def test_hold_gil_nests_and_ends_with_its_block(waiter):
     assert not waiter.hasGil()
     with contextlib.suppress(KeyError), jpy.hold_gil():
