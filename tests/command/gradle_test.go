@@ -34,6 +34,7 @@ def scratch = new File(System.getenv('SCRATCH'))
 rootProject { afterEvaluate {
     layout.buildDirectory = new File(scratch, 'build')
     sourceSets.test.java.srcDirs = [new File(scratch, 'tests')]
+    sourceSets.test.resources.srcDirs = []
 } }`)
 	testenv.MustRun(t, testenv.Command{
 		Args: []string{
