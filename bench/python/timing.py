@@ -1,11 +1,30 @@
 """Clocks and checks."""
 
 import os
+import socket
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 SECONDS = float(os.environ["MEASURE_SECONDS"])
+SOCKET = os.environ.get("MEASURE_TURNS", "")
+TURNS = 8 if SOCKET else 1
+
+
+@cache
+def _line() -> socket.socket:
+    line = socket.socket(socket.AF_UNIX)
+    line.connect(SOCKET)
+    return line
+
+
+def await_turn() -> None:
+    """Let the other bridges' processes work first, as internal/bench/turns.go describes."""
+    if SOCKET:
+        _line().sendall(b"%d\n" % threading.get_native_id())
+        _line().recv(1)
 
 
 def check(got: object, want: object) -> None:
@@ -16,7 +35,11 @@ def check(got: object, want: object) -> None:
 def mean_time(batch: Callable[[], object], size: int = 1, seconds: float = SECONDS) -> float:
     """Return the nanoseconds for each of a batch's operations, after a warm-up."""
     _repeat(batch, seconds / 3)
-    return _repeat(batch, seconds) / size
+    total = 0.0
+    for _ in range(TURNS):
+        await_turn()
+        total += _repeat(batch, seconds / TURNS)
+    return total / TURNS / size
 
 
 def _repeat(batch: Callable[[], object], seconds: float) -> float:

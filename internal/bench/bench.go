@@ -71,19 +71,25 @@ func (s *stage) measure(groups [][]cell, o options) (times samples, failures []s
 	times = samples{}
 	for round := range o.rounds {
 		fmt.Fprintf(os.Stderr, "round %d of %d\n", round+1, o.rounds)
-		for _, c := range schedule(groups, round) {
-			name := fmt.Sprintf("%s on %s in round %d", c.job.name, c.bridge, round+1)
-			result, err := child.Run(s.command(c, o))
-			if err != nil {
-				return nil, nil, fmt.Errorf("%s: %w", name, err)
+		for _, heat := range schedule(groups, round) {
+			var commands []func() child.Command
+			for _, c := range heat {
+				commands = append(commands, func() child.Command { return s.command(c, o) })
 			}
-			fmt.Fprintf(log, "== %s, %.1f s\n%s", name, result.Elapsed.Seconds(), result.Output())
-			if err = errors.New(result.Ending()); result.OK() {
-				err = times.add(c, round, result.Stdout)
-			}
+			results, err := takeTurns(commands)
 			if err != nil {
-				fmt.Fprintf(os.Stderr, "%s: %v\n%s\n", name, err, result.Output())
-				failures = append(failures, name)
+				return nil, nil, fmt.Errorf("%s in round %d: %w", heat[0].job.name, round+1, err)
+			}
+			for i, result := range results {
+				name := fmt.Sprintf("%s on %s in round %d", heat[i].job.name, heat[i].bridge, round+1)
+				fmt.Fprintf(log, "== %s, %.1f s\n%s", name, result.Elapsed.Seconds(), result.Output())
+				if err = errors.New(result.Ending()); result.OK() {
+					err = times.add(heat[i], round, result.Stdout)
+				}
+				if err != nil {
+					fmt.Fprintf(os.Stderr, "%s: %v\n%s\n", name, err, result.Output())
+					failures = append(failures, name)
+				}
 			}
 		}
 	}

@@ -56,7 +56,7 @@ func record(s samples, m measure, b bridge, times ...float64) {
 
 func TestAWholeRunHasEveryRowOnEveryBridgeThatCanDoIt(t *testing.T) {
 	o := optionsOf(t)
-	cells := schedule(plan(o.rows, o.bridges), 0)
+	cells := slices.Concat(schedule(plan(o.rows, o.bridges), 0)...)
 	runs := func(m measure, b bridge) bool {
 		return slices.ContainsFunc(cells, func(c cell) bool {
 			return c.job == m.job && c.bridge == b && slices.Contains(c.measures, m.name)
@@ -80,14 +80,14 @@ func TestSelectionRunsOnlyWhatItNeeds(t *testing.T) {
 	o := optionsOf(t, "BENCH_ROWS=copy-into-*, Proxy", "BENCH_BRIDGES=PemJa,jpy,gojpy")
 	assert.Equal(t, []string{
 		"proxy gojpy [proxy]", "proxy jpy [proxy]", "copies gojpy [memcpy into-java into-python]", "copies jpy [into-java]",
-	}, describeCells(schedule(plan(o.rows, o.bridges), 0)))
+	}, describeCells(slices.Concat(schedule(plan(o.rows, o.bridges), 0)...)))
 	assert.Equal(t, "BENCH_ROWS='copy-into-*, Proxy' BENCH_BRIDGES=PemJa,jpy,gojpy go tool mage bench", o.command)
 }
 
 func TestBridgesTakeTurnsAndOnlyThoseAsideSitOut(t *testing.T) {
 	groups := plan([]row{rowNamed(t, "handles")}, bridges)
 	order := func(round int) (names []bridge) {
-		for _, c := range schedule(groups, round) {
+		for _, c := range slices.Concat(schedule(groups, round)...) {
 			names = append(names, c.bridge)
 		}
 		return names

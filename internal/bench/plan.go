@@ -56,14 +56,13 @@ func decides(rows []row, j job, peer bridge) bool {
 	})
 }
 
-// schedule orders one round. The bridges run a job one straight after the other, and take turns to go first.
+// schedule divides one round into heats: a job on each bridge. The bridges take turns to go first.
 // The cells on which no goal depends run only in every third round, to save time.
-func schedule(groups [][]cell, round int) (cells []cell) {
+func schedule(groups [][]cell, round int) (heats [][]cell) {
 	for _, group := range groups {
 		first := round % len(group)
-		for range 1 + group[0].job.repeats {
-			cells = slices.Concat(cells, group[first:], group[:first])
-		}
+		heat := slices.DeleteFunc(slices.Concat(group[first:], group[:first]), func(c cell) bool { return c.aside && round%3 != 0 })
+		heats = append(heats, slices.Repeat([][]cell{heat}, 1+group[0].job.repeats)...)
 	}
-	return slices.DeleteFunc(cells, func(c cell) bool { return c.aside && round%3 != 0 })
+	return heats
 }

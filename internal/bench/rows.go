@@ -39,24 +39,26 @@ type job struct {
 	program      program
 	freeThreaded bool
 	jvmOptions   string
-	repeats      int // further times that it runs in a round
+	turns        bool // the bridges do it side by side, in short turns
+	repeats      int  // further times that it runs in a round
 }
 
 var (
-	addJob     = job{name: "add"}
-	stringJob  = job{name: "string"}
-	proxyJob   = job{name: "proxy"}
-	freeJob    = job{name: "add-3.14t", freeThreaded: true}
+	addJob     = job{name: "add", turns: true}
+	stringJob  = job{name: "string", turns: true}
+	proxyJob   = job{name: "proxy", turns: true}
+	freeJob    = job{name: "add-3.14t", freeThreaded: true, turns: true}
 	handlesJob = job{name: "handles"}
-	emptyJob   = job{name: "empty"}
+	emptyJob   = job{name: "empty", turns: true}
 	firstJob   = job{name: "first"}
-	callsJob   = job{name: "calls", program: pythonProgram}
+	callsJob   = job{name: "calls", program: pythonProgram, turns: true}
+	threadsJob = job{name: "threads", program: pythonProgram}
 	listsJob   = job{name: "lists", program: pythonProgram}
 	sharingJob = job{name: "sharing", program: pythonProgram}
 	// Otherwise the growth of the Java heap would decide the times.
 	copiesJob = job{name: "copies", program: pythonProgram, jvmOptions: "-Xms768m -Xmx768m -XX:+AlwaysPreTouch"}
-	goJob     = job{name: "go", program: goProgram, repeats: 2}
-	startJob  = job{name: "start", program: startProgram, repeats: 2}
+	goJob     = job{name: "go", program: goProgram, repeats: 4}
+	startJob  = job{name: "start", program: startProgram, repeats: 8}
 )
 
 // A measure is a time that a job prints.
@@ -105,6 +107,7 @@ func javaRows() []row {
 	return []row{
 		{"add", "Java calls Python `add(a, b)`", measure{addJob, "add"}, fastestPeer, faster(2), nil},
 		{"string", "… with 100 bytes of text in and out", measure{stringJob, "string"}, fastestPeer, faster(1.5), nil},
+		{"string-typed", "… the same with no handle for the result", measure{stringJob, "typed"}, fastestPeer, faster(1.5), nil},
 		{"proxy", "… through a proxy", measure{proxyJob, "proxy"}, fastestPeer, faster(1.5), []bridge{pemja}},
 		{"thread", "… from a thread that did not start Python", measure{addJob, "add-thread"}, starter, within(1.1), nil},
 		{"thread-3.14t", "… the same on CPython 3.14t", measure{freeJob, "add-thread"}, starter, within(1.1), nil},
@@ -160,7 +163,7 @@ func threadRows() []row {
 		goRow("empty-go-python", "… a goroutine, to Python", "python-empty", within(1.5)),
 		goRow("empty-go-java", "… a goroutine, to Java", "java-empty", within(1.5)),
 		{"first-java", "A new Java thread makes one call and ends", measure{firstJob, "first"}, fastestPeer, goal{}, []bridge{pemja}},
-		{"first-python", "… a new Python thread", measure{callsJob, "first"}, fastestPeer, goal{}, nil},
+		{"first-python", "… a new Python thread", measure{threadsJob, "first"}, fastestPeer, goal{}, nil},
 		{"first-go-python", "… a new Go thread, to Python", measure{goJob, "python-first"}, idleThread, within(0), peers},
 		{"first-go-java", "… a new Go thread, to Java", measure{goJob, "java-first"}, idleThread, within(0), peers},
 	}

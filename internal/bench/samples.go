@@ -73,11 +73,15 @@ func (s series) spread() spread {
 	return spreadOf(times)
 }
 
-// over divides the times round by round, so that a slow spell of the machine cancels out.
+// over gives a ratio for each round. It divides times of the same heat, so that a slow spell of the machine cancels out.
 func (s series) over(other series) (ratios []float64) {
 	for _, round := range slices.Sorted(maps.Keys(s)) {
-		if other[round] != nil {
-			ratios = append(ratios, s.in(round)/other.in(round))
+		var heats []float64
+		for i := range min(len(s[round]), len(other[round])) {
+			heats = append(heats, s[round][i]/other[round][i])
+		}
+		if heats != nil {
+			ratios = append(ratios, spreadOf(heats).median)
 		}
 	}
 	return ratios

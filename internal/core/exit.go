@@ -125,6 +125,7 @@ func coreDying() {
 			interp.Exit(finish)
 		}
 		finish()
+		interp.Engine.Quiet() // the JVM would wait 0.3 s for the worker, which is in native code
 		return
 	}
 	// The process goes on. A thread that called Java from now on would stall, perhaps with the GIL.

@@ -43,6 +43,13 @@ public class Calls {
     check(text.equals(link.echo(text)));
   }
 
+  /** Does the same through the call that makes no handle. */
+  @Benchmark
+  public void typed() {
+    String text = texts[count++ & (texts.length - 1)];
+    check(text.equals(link.echoTyped(text)));
+  }
+
   /** Adds two numbers through a proxy. */
   @Benchmark
   public void proxy() {

@@ -29,6 +29,11 @@ public final class JpyLink implements Link {
   }
 
   @Override
+  public String echoTyped(String text) {
+    return CALLEE.call(String.class, "echo", String.class, text);
+  }
+
+  @Override
   public void nothing() {
     CALLEE.call(Void.class, "nothing", NO_TYPES, NO_TYPES);
   }

@@ -17,6 +17,11 @@ public interface Link extends AutoCloseable {
   /** Calls echo. */
   String echo(String text);
 
+  /** Calls echo without making a handle, which only some bridges do at all. */
+  default String echoTyped(String text) {
+    return echo(text);
+  }
+
   /** Calls nothing. */
   void nothing();
 

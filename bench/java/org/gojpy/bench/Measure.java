@@ -18,6 +18,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 public final class Measure {
   private static final String OTHER_THREAD = "-thread";
   private static final String HANDLES = "handles";
+  private static final int TURNS = 16;
   private static final double SECONDS = Double.parseDouble(System.getenv("MEASURE_SECONDS"));
 
   private Measure() {}
@@ -41,13 +42,17 @@ public final class Measure {
 
   private static void measure(String[] names) throws RunnerException {
     warmUp(names);
-    // Benchmarks that are compared with each other take turns.
-    int turns = names.length == 1 ? 1 : 4;
+    int turns = names[0].equals(HANDLES) ? 1 : TURNS;
+    double[] nanos = new double[names.length];
     for (int turn = 0; turn < turns; turn++) {
-      for (String name : names) {
-        double nanos = run(name, 2 * SECONDS / turns, new OptionsBuilder());
-        System.out.println("Benchmark/" + name + " 1 " + nanos + " ns/op");
+      for (int i = 0; i < names.length; i++) {
+        Worker.choose(names[i].endsWith(OTHER_THREAD));
+        Worker.run(Turns::await);
+        nanos[i] += run(names[i], 2 * SECONDS / turns, new OptionsBuilder()) / turns;
       }
+    }
+    for (int i = 0; i < names.length; i++) {
+      System.out.println("Benchmark/" + names[i] + " 1 " + nanos[i] + " ns/op");
     }
   }
 

@@ -3,6 +3,7 @@ package org.gojpy.bench;
 import java.util.List;
 import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 
@@ -23,6 +24,11 @@ public final class Worker extends AbstractExecutorService {
 
   static void choose(boolean other) {
     chosen = other ? OTHER : STARTER;
+  }
+
+  /** Runs a task on the chosen thread, and waits for it. */
+  static void run(Runnable task) {
+    CompletableFuture.runAsync(task, chosen::add).join();
   }
 
   /** Starts Python, then the driver on a new thread, and runs its benchmarks for ever. */
