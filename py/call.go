@@ -49,11 +49,32 @@ func Call[T any](function *Object, args ...any) (result T, err error) {
 	if !pack(&quick, args) {
 		return decodeCall[T](function, slices.Clone(args)) // the copy lets args stay on the caller's stack
 	}
+	return quickCall[T](function, &quick)
+}
+
+// CallNumbers is Call for a hot loop. Go puts each number that it passes as an any on the heap;
+// with up to four arguments and a number or a bool as the result, this allocates nothing.
+func CallNumbers[T any, A int | int64 | float64](function *Object, args ...A) (T, error) {
+	if len(args) > cpy.MostQuickArguments {
+		boxed := make([]any, len(args))
+		for i, arg := range args {
+			boxed[i] = arg
+		}
+		return decodeCall[T](function, boxed)
+	}
+	var quick cpy.QuickArguments
+	for i, arg := range args {
+		packNumber(&quick, i, arg)
+	}
+	return quickCall[T](function, &quick)
+}
+
+func quickCall[T any](function *Object, quick *cpy.QuickArguments) (result T, err error) {
 	if err := function.acquire(); err != nil {
 		return result, err
 	}
 	run := function.cell.Run
-	value, failed, err := cpy.QuickCall(run, cpy.Ptr(function.cell.Ref), &quick)
+	value, failed, err := cpy.QuickCall(run, cpy.Ptr(function.cell.Ref), quick)
 	function.done()
 	if err != nil || unpack(value, &result) {
 		return result, err
@@ -97,16 +118,23 @@ func pack(to *cpy.QuickArguments, args []any) bool {
 		return false
 	}
 	for i, arg := range args {
-		switch v := arg.(type) {
-		case int:
-			to.Set(i, cpy.KindInt, int64(v))
-		case int64:
-			to.Set(i, cpy.KindInt, v)
-		case float64:
-			to.Set(i, cpy.KindFloat, int64(math.Float64bits(v)))
-		default:
+		if !packNumber(to, i, arg) {
 			return false
 		}
+	}
+	return true
+}
+
+func packNumber(to *cpy.QuickArguments, index int, arg any) bool {
+	switch v := arg.(type) {
+	case int:
+		to.Set(index, cpy.KindInt, int64(v))
+	case int64:
+		to.Set(index, cpy.KindInt, v)
+	case float64:
+		to.Set(index, cpy.KindFloat, int64(math.Float64bits(v)))
+	default:
+		return false
 	}
 	return true
 }

@@ -51,6 +51,34 @@ func TestKeywordsCountOnlyAsTheLastArgument(t *testing.T) {
 	assert.Equal(t, "((), {})", apply[string](t, show, py.Keywords(nil)))
 }
 
+func TestCallNumbersTakesAnyCountAndAllocatesNothingForAFew(t *testing.T) {
+	start(t)
+	show := eval(t, "lambda *numbers: repr(numbers)")
+	check := func(want string) func(string, error) {
+		return func(got string, err error) {
+			require.NoError(t, err)
+			assert.Equal(t, want, got)
+		}
+	}
+	check("()")(py.CallNumbers[string, int](show))
+	check("(0.5, -1.0)")(py.CallNumbers[string](show, 0.5, -1))
+	check("(-9223372036854775808,)")(py.CallNumbers[string](show, int64(math.MinInt64)))
+	check("(1, 2, 3, 4, 5)")(py.CallNumbers[string](show, 1, 2, 3, 4, 5))
+
+	divide, n := eval(t, "lambda a, b: a // b"), 1000
+	assert.Zero(t, testing.AllocsPerRun(100, func() {
+		n++
+		if quotient, err := py.CallNumbers[int](divide, 1000*n, n); err != nil || quotient != 1000 {
+			t.Error(quotient, err)
+		}
+	}))
+	_, err := py.CallNumbers[int](divide, 1, 0)
+	raised(t, err, "ZeroDivisionError", "by zero")
+	divide.Close()
+	_, err = py.CallNumbers[int](divide, 1, 1)
+	require.ErrorIs(t, err, py.ErrClosed)
+}
+
 func TestCallsWithNumbersGiveWhatOtherCallsGive(t *testing.T) {
 	start(t)
 	const sum = "lambda *numbers: sum(numbers)"

@@ -30,7 +30,7 @@ func pythonCalls(b *testing.B) {
 	add, rawAdd := pythonFunction(b, "add")
 	nothing, rawNothing := pythonFunction(b, "nothing")
 
-	b.Run("python-add", func(b *testing.B) {
+	b.Run("python-add-any", func(b *testing.B) {
 		for n := first; b.Loop(); n++ {
 			if sum, err := py.Call[int64](add, n, n+7); err != nil || sum != 2*n+7 {
 				b.Fatal(sum, err)
@@ -41,6 +41,13 @@ func pythonCalls(b *testing.B) {
 		for n := first; b.Loop(); n++ {
 			if sum, ok := fusedPythonAdd(rawAdd, n, n+7); !ok || sum != 2*n+7 {
 				b.Fatal(sum, ok)
+			}
+		}
+	})
+	b.Run("python-add", func(b *testing.B) {
+		for n := first; b.Loop(); n++ {
+			if sum, err := py.CallNumbers[int64](add, n, n+7); err != nil || sum != 2*n+7 {
+				b.Fatal(sum, err)
 			}
 		}
 	})

@@ -152,6 +152,7 @@ func goRow(name, title, work string, goal goal) row {
 func goRows() []row {
 	return []row{
 		goRow("go-python", "Go calls Python `add(a, b)`", "python-add", within(1.5)),
+		{"go-python-any", "… with the arguments as `any`", measure{goJob, "python-add-any"}, reference{measure: "python-add-fused", label: "one cgo call"}, within(1.5), peers},
 		goRow("go-java", "Go calls Java `add(a, b)`", "java-add", within(1.5)),
 	}
 }
