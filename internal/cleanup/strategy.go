@@ -63,9 +63,6 @@ func (e *Engine) adopt(s settings.Settings) *policy {
 	return p
 }
 
-// OnInit reports whether constructors of handles must call Constructed.
-func (e *Engine) OnInit() bool { return e.policy.Load().onInit() }
-
 // Constructed is the init strategy: whoever makes a handle releases a batch.
 func (e *Engine) Constructed() {
 	// A destructor that makes a handle must not start another batch, or the stack would overflow.

@@ -85,7 +85,6 @@ func TestOnlyInitTakesTheGILInAConstructor(t *testing.T) {
 		h.abandon(2 * helpAt)
 		h.Constructed()
 		onInit := slices.Contains([]settings.Strategy{settings.Init, settings.InitThread}, h.settings.Strategy)
-		assert.Equal(t, onInit, h.OnInit())
 		assert.Equal(t, onInit, h.python.holds[Constructor].Load() > 0)
 	})
 }

@@ -101,7 +101,6 @@ enum {
   F(int, PyObject_IS_GC, (pyobj o), (o)) \
   F(int, PyObject_GC_IsFinalized, (pyobj o), (o)) \
   P(PyObject_CallFinalizer, (pyobj o), (o)) \
-  P(PyObject_Free, (pyobj o), (o)) \
   F(ssize_t, PyGC_Collect, (void), ()) \
   F(int, PyCallable_Check, (pyobj o), (o)) \
   F(int, PyNumber_Check, (pyobj o), (o)) \
@@ -140,14 +139,13 @@ enum {
   F(pyobj, PyCMethod_New, (PyMethodDef *d, pyobj self, pyobj m, pyobj c), (d, self, m, c)) \
   F(pyobj, PyCapsule_New, (uintptr_t p, const char *name, void (*end)(pyobj)), (p, name, end)) \
   F(uintptr_t, PyCapsule_GetPointer, (pyobj c, const char *name), (c, name)) \
-  F(pyobj, PyMemoryView_FromObject, (pyobj o), (o)) \
   P(_PyWeakref_ClearRef, (pyobj ref), (ref))
 
 // O(name, symbol) is an object, and E(name) the variable PyExc_name.
 #define CPY_OBJECTS(O, E) \
   O(None, _Py_NoneStruct) O(True, _Py_TrueStruct) O(False, _Py_FalseStruct) \
   O(Object, PyBaseObject_Type) O(Type, PyType_Type) O(Long, PyLong_Type) O(Float, PyFloat_Type) \
-  O(Unicode, PyUnicode_Type) O(Bytes, PyBytes_Type) O(Tuple, PyTuple_Type) O(List, PyList_Type) \
+  O(Bytes, PyBytes_Type) O(Tuple, PyTuple_Type) O(List, PyList_Type) \
   O(Dict, PyDict_Type) O(Module, PyModule_Type) O(Function, PyFunction_Type) \
   O(Generator, PyGen_Type) O(Coroutine, PyCoro_Type) O(AsyncGenerator, PyAsyncGen_Type) \
   E(RuntimeError) E(ValueError) E(TypeError) E(OverflowError) E(IndexError) E(MemoryError) \

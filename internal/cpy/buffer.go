@@ -49,6 +49,3 @@ func (b Buffer) Release() {
 	C.PyBuffer_Release(b.view)
 	C.free(unsafe.Pointer(b.view))
 }
-
-// MemoryView is PyMemoryView_FromObject. The result keeps the memory where it is.
-func (p Ptr) MemoryView() Ptr { return Ptr(C.PyMemoryView_FromObject(p.c())) }

@@ -103,7 +103,7 @@ int cpy_list_threads(cpy_thread *to, int room);
 void cpy_totals(int64_t *counters, int64_t *latency);
 
 // A value is an argument or result that crosses without a handle.
-enum { CPY_OBJECT, CPY_NONE, CPY_BOOL, CPY_INT, CPY_FLOAT, CPY_UTF16, CPY_UTF8, CPY_STR, CPY_BIG_INT, CPY_KINDS };
+enum { CPY_OBJECT, CPY_NONE, CPY_BOOL, CPY_INT, CPY_FLOAT, CPY_UTF16, CPY_STR, CPY_BIG_INT, CPY_KINDS };
 typedef struct {
   int32_t kind;
   int32_t length; // of text

@@ -18,7 +18,6 @@ const (
 	KindBool   Kind = C.CPY_BOOL
 	KindInt    Kind = C.CPY_INT
 	KindFloat  Kind = C.CPY_FLOAT
-	KindUTF8   Kind = C.CPY_UTF8    // Bits is the address of text that must not move
 	KindStr    Kind = C.CPY_STR     // Bits is a borrowed str
 	KindBigInt Kind = C.CPY_BIG_INT // Bits is a borrowed int that needs more than 64 bits
 	KindCount  Kind = C.CPY_KINDS

@@ -39,7 +39,6 @@ pyobj cpy_from_value(cpy_value v) {
   case CPY_INT: return PyLong_FromLongLong(v.bits);
   case CPY_FLOAT: memcpy(&real, &v.bits, sizeof real); return PyFloat_FromDouble(real);
   case CPY_UTF16: return cpy_from_utf16((const uint16_t *)v.bits, v.length);
-  case CPY_UTF8: return PyUnicode_DecodeUTF8((const char *)v.bits, v.length, "surrogatepass");
   default: return cpy_retain(v.bits);
   }
 }

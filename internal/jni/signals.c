@@ -5,6 +5,7 @@
 
 #include "glue.h"
 
+// Without SA_ONSTACK on every handler, Go dies at its next fault.
 void gojni_repair_signals(void) {
 	for (int number = 1; number < NSIG; number++) {
 		struct sigaction action;

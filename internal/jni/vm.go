@@ -148,10 +148,6 @@ func Running() bool { return VM() != 0 }
 // VM returns the JavaVM*, or 0 when none runs.
 func VM() uintptr { return uintptr(C.gojni_vm()) }
 
-// RepairSignals adds SA_ONSTACK to every installed signal handler; without it, Go dies at its next fault.
-// Create and Adopt call it. Call it again after foreign code installs handlers.
-func RepairSignals() { C.gojni_repair_signals() }
-
 // Current returns this thread's Env, attaching the thread as a daemon if need be, or 0 when no JVM runs.
 func Current() Env { return Env(C.gojni_current(nil)) }
 

@@ -21,7 +21,7 @@ final class Frame implements AutoCloseable {
   static final int INT = 3;
   static final int FLOAT = 4;
   static final int TEXT = 5;
-  private static final int JAVA = 9;
+  private static final int JAVA = 8;
 
   // Offsets.
   private static final int RUN = 0;
