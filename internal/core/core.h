@@ -2,7 +2,7 @@
 #ifndef GOJPY_CORE_H
 #define GOJPY_CORE_H
 
-#include "cpy.h"
+#include "crossing.h"
 #include "gojni.h"
 
 // A call from Java. org.jpy.Frame fills it in, and names the offsets.
@@ -75,6 +75,7 @@ extern core_shared core;
 #define CORE_BODY(type, o) ((type *)((o) + cpy.header))
 
 static inline JNIEnv *core_env(void) { return CPY_LOAD(core.dead) ? NULL : gojni_env(); }
+static inline bool core_keeps_gil(void) { return CPY_LOAD(core.hold) || cpy_self()->holds; }
 
 // natives.c
 void *core_native(int which);
@@ -91,7 +92,6 @@ uintptr_t core_string(uintptr_t env, pyobj text);
 bool core_make_method_types(void);
 pyobj core_new_method(uintptr_t index, bool descriptor);
 pyobj core_call(pyobj method, pyobj *args, size_t flagged, pyobj keywords);
-bool core_keeps_gil(void);
 
 // mirror.c
 uintptr_t core_global_item(uintptr_t env, uintptr_t array, int index);

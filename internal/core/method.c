@@ -6,8 +6,6 @@
 #include "_cgo_export.h"
 #include "core.h"
 
-bool core_keeps_gil(void) { return CPY_LOAD(core.hold) || cpy_self()->holds; }
-
 // pass tests an argument, and stores it unless that needs a new Java object.
 static inline bool pass(const core_guard *g, pyobj o, jvalue *to) {
   if (g->type) {

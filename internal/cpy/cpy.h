@@ -1,4 +1,4 @@
-// Threads, the stop gate and fused calls, for this package's Go and for the bridge's C.
+// Threads, shared state and fused calls, for this package's Go and for the bridge's C.
 #ifndef GOJPY_CPY_H
 #define GOJPY_CPY_H
 
@@ -56,31 +56,13 @@ extern cpy_shared cpy_state;
 #define CPY_LOAD(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
 #define CPY_STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELAXED)
 
-// A crossing is one passage over the border, in either direction.
-typedef struct {
-  cpy_thread *thread;
-  pystate dropped; // set by cpy_drop if it gave up the GIL
-  int64_t began, now;
-  uint32_t run;
-  int refusal, role, was;
-  bool took; // set by cpy_enter if it took the GIL
-} cpy_crossing;
-
-cpy_thread *cpy_self(void);
-int64_t cpy_now(void);
+extern __thread cpy_thread *cpy_enrolled;
+cpy_thread *cpy_enrol(void);
+static inline cpy_thread *cpy_self(void) { return cpy_enrolled ? cpy_enrolled : cpy_enrol(); }
 static inline void cpy_count(cpy_thread *t, int counter, int64_t n) {
   CPY_STORE(t->counters[counter], t->counters[counter] + n);
 }
 
-// cpy_enter passes the gate and takes the GIL, unless the result has a refusal. Run 0 is any run.
-cpy_crossing cpy_enter(int role, uint32_t run);
-void cpy_leave(cpy_crossing c);
-
-// cpy_drop and cpy_retake surround a call from Python into Java or Go.
-cpy_crossing cpy_drop(bool keep);
-int64_t cpy_retake(cpy_crossing c);
-// cpy_tend lets the strategy work as a bridge call ends. No exception may be pending.
-void cpy_tend(cpy_thread *t, int64_t now);
 // cpy_forked raises and returns true in a forked child, where Go and Java cannot run.
 bool cpy_forked(void);
 _Noreturn void cpy_end_forked_child(void);

@@ -1,6 +1,6 @@
 // The trampoline behind every Go function that Python can call.
 #include "_cgo_export.h"
-#include "cpy.h"
+#include "crossing.h"
 
 static pyobj call(pyobj capsule, pyobj *args, ssize_t count, pyobj keywords) {
   if (cpy_forked()) return 0;

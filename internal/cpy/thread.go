@@ -1,6 +1,6 @@
 package cpy
 
-// #include "cpy.h"
+// #include "crossing.h"
 import "C"
 
 import (

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cpy.h"
+#include "crossing.h"
 
-static __thread cpy_thread *self;
+__thread cpy_thread *cpy_enrolled;
 static pthread_key_t exit_key;
 
 // The lock guards the list and the totals. It is taken when threads begin and end, never per call.
@@ -19,7 +19,7 @@ static void thread_ended(void *argument);
 static void make_exit_key(void) { pthread_key_create(&exit_key, thread_ended); }
 
 // A thread may get here before Python is loaded, only to be refused.
-static cpy_thread *enrol(void) {
+cpy_thread *cpy_enrol(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, make_exit_key);
   enum { LINE = 64, SIZE = (sizeof(cpy_thread) + LINE - 1) / LINE * LINE };
@@ -33,10 +33,8 @@ static cpy_thread *enrol(void) {
   if ((t->next = threads)) threads->prev = t;
   threads = t;
   pthread_mutex_unlock(&lock);
-  return self = t;
+  return cpy_enrolled = t;
 }
-
-cpy_thread *cpy_self(void) { return self ? self : enrol(); }
 
 static void add_up(cpy_thread *t, int64_t *counters, int64_t *latency) {
   for (int i = 0; i < CPY_COUNTERS; i++) counters[i] += CPY_LOAD(t->counters[i]);
@@ -80,7 +78,7 @@ static void thread_ended(void *argument) {
   *(t->prev ? &t->prev->next : &threads) = t->next;
   if (t->next) t->next->prev = t->prev;
   pthread_mutex_unlock(&lock);
-  self = NULL;
+  cpy_enrolled = NULL;
   free(t->latency);
   free(t);
 }

@@ -1,7 +1,7 @@
 // Small values, and calls that convert them in the same crossing.
 #include <string.h>
 
-#include "cpy.h"
+#include "crossing.h"
 
 pyobj cpy_from_utf16(const uint16_t *text, ssize_t length) {
   if (length <= CPY_SHORT_TEXT) {
