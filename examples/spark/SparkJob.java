@@ -4,6 +4,7 @@ import org.apache.spark.sql.api.java.UDF1;
 import org.apache.spark.sql.types.DataTypes;
 import org.jpy.PyLib;
 import org.jpy.PyModule;
+import org.jpy.PyObject;
 
 /** Runs a query whose function {@code signature} is Python, inside the executors' own JVMs. */
 public final class SparkJob {
@@ -11,6 +12,7 @@ public final class SparkJob {
 
   /** Starts Python once in each executor, when its first task needs it. */
   private static final class Python {
+    static final boolean CLOSE = Boolean.getBoolean("close");
     static final PyModule WORDS;
 
     static {
@@ -19,11 +21,20 @@ public final class SparkJob {
     }
   }
 
+  private static long closing(String line) {
+    try (PyObject summary = Python.WORDS.call("summarise", line)) {
+      return summary.getAttribute("signature", Long.class);
+    }
+  }
+
+  /** Leaves both Python objects of the row to the cleanup strategy. */
+  private static long dropping(String line) {
+    return Python.WORDS.call("summarise", line).getAttribute("signature").getLongValue();
+  }
+
   /** Takes the query and the number of rounds, and prints each round's answer. */
   public static void main(String[] args) {
-    // Nothing is closed here. The cleanup strategy releases both Python objects of every row.
-    UDF1<String, Long> signature =
-        line -> Python.WORDS.call("summarise", line).getAttribute("signature").getLongValue();
+    UDF1<String, Long> signature = line -> Python.CLOSE ? closing(line) : dropping(line);
 
     SparkSession spark = SparkSession.builder().getOrCreate();
     spark.udf().register("signature", signature, DataTypes.LongType);

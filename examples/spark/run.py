@@ -126,14 +126,15 @@ def compile_job(scratch: Path, gojpy: Path) -> str:
 
 
 def run_jobs(gojpy: Path) -> dict[str, Rounds]:
-    """Run the four jobs, one after the other."""
+    """Run the jobs, one after the other."""
     words = str(HERE / "words.py")
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         java = ["--jars", str(gojpy), "--files", words, "--class", "SparkJob", compile_job(scratch, gojpy)]
         python = ["--py-files", words, str(HERE / "pyspark_job.py")]
         return {
-            "gojpy": submit(scratch, java),
+            "gojpy, closing": submit(scratch, java, "-Dclose=true"),
+            "gojpy, dropping": submit(scratch, java),
             "gojpy, no cleanup": submit(scratch, java, "-DPyObject.cleanup=manual"),
             "PySpark": submit(scratch, [*python, "pickle"]),
             "PySpark with Arrow": submit(scratch, [*python, "arrow"]),
@@ -157,7 +158,7 @@ def main() -> None:
 
     if len({answer for job in jobs.values() for answer in job.answers}) != 1:
         sys.exit(f"the answers differ: { {name: job.answers for name, job in jobs.items()} }")
-    if jobs["gojpy"].growth() > FLAT:
+    if max(jobs["gojpy, closing"].growth(), jobs["gojpy, dropping"].growth()) > FLAT:
         sys.exit(f"an executor grew by more than {FLAT} MiB under gojpy")
     if jobs["gojpy, no cleanup"].growth() <= FLAT:
         sys.exit("memory stayed flat even without cleanup, so the job is too small to show a leak")

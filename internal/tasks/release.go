@@ -48,7 +48,7 @@ func Spark() error {
 		return err
 	}
 	return withPackages(func(packages dist.Packages) error {
-		fmt.Println("running four Spark jobs, which takes some minutes")
+		fmt.Println("running five Spark jobs, which takes some minutes")
 		result, err := child.Run(child.Command{
 			Args: []string{python, filepath.Join(sparkExample, "run.py"), packages.Jar}, Env: ownSettings, Limit: sparkLimit,
 		})
