@@ -41,29 +41,36 @@ func RunPython(java jvm.Config, args []string) (status int, err error) {
 
 // Counters holds the counts of handles, of time spent waiting for the GIL, and of forced
 // collections. Its JSON names are the keys of Bridge.stats() in Java and jpy.stats() in Python.
+// docs/strategies.md explains them. The fields are:
+//
+//	Made, Closed, Noticed, Released, Stale, Live, Backlog, PeakBacklog, Wrappers  int64
+//	WaitCall, WaitReturn, WaitConstructor, WaitClose, WaitCleanup                 time.Duration
+//	ForcedJava, ForcedGo, ForcedPython, CyclePasses, CycleHandles                 int64
+//	ForcedPause, LongestForcedPause                                               time.Duration
 type Counters = stats.Snapshot
 
 // Stats returns the counters, which add up over the life of the process. It never waits for the GIL.
 func Stats() Counters { return interp.Stats() }
 
-// Cycles says what a cycle pass freed.
+// Cycles counts the Handles and Wrappers that a cycle pass freed, and the JavaCollections that it
+// forced. If the pass could not be run safely, Reason says why.
 type Cycles = core.Cycles
 
 // CollectCycles frees loops of references that cross Java and Python, under any strategy. Python
 // pauses meanwhile. Objects that Go holds count as rooted.
 func CollectCycles() (Cycles, error) { return core.CollectCycles() }
 
-// LeakReport lists the live handles by Python type, and the dead loops. Its String method gives
-// the text for people.
+// LeakReport counts the live Handles, and lists their Types and the dead Loops. If loops could not
+// be looked for, Note says why. Its String method gives the text for people.
 type LeakReport = core.LeakReport
 
-// LeakType counts the live handles to objects of one Python type.
+// LeakType gives the Count of live handles to objects of one Python Type, and their sampled Sites.
 type LeakType = core.LeakType
 
-// LeakSite counts the sampled handles that were made at one line of Java.
+// LeakSite gives the Count of sampled handles that were made at one Site, a line of Java.
 type LeakSite = core.LeakSite
 
-// LeakLoop counts the handles in dead loops of one shape.
+// LeakLoop gives the Count of handles in dead loops that have one Path.
 type LeakLoop = core.LeakLoop
 
 // Leaks forces a collection in Java and in Go, and reports the handles that remain.

@@ -16,6 +16,7 @@ import (
 	"github.com/gojpy/gojpy/internal/cpy"
 	"github.com/gojpy/gojpy/internal/interp"
 	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/stats"
 )
 
 // request is a call of Natives.control.
@@ -131,7 +132,7 @@ func (r request) answer(which int) any {
 		return diagnostics(r.number)
 	case askStats:
 		var text strings.Builder
-		interp.Stats().Each(func(name string, value int64) { fmt.Fprintln(&text, name, value) })
+		stats.Each(interp.Stats(), func(name string, value int64) { fmt.Fprintln(&text, name, value) })
 		return text.String()
 	case askStrategy:
 		return string(interp.Settings().Strategy)

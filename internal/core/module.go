@@ -9,6 +9,7 @@ import (
 	"github.com/gojpy/gojpy/internal/cpy"
 	"github.com/gojpy/gojpy/internal/interp"
 	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/stats"
 )
 
 // fillModule makes _gojpy, which python/_gojpy.pyi describes. Its callers check the arguments.
@@ -104,7 +105,7 @@ func setJavaHome(args []cpy.Ptr) cpy.Ptr {
 
 func statsDict([]cpy.Ptr) cpy.Ptr {
 	dict, ok := cpy.Dict(), true
-	interp.Stats().Each(func(name string, value int64) { ok = ok && dict.SetItem(cpy.Str(name), cpy.Int(value)) })
+	stats.Each(interp.Stats(), func(name string, value int64) { ok = ok && dict.SetItem(cpy.Str(name), cpy.Int(value)) })
 	if !ok {
 		dict.Release()
 		return 0

@@ -58,7 +58,7 @@ type Snapshot struct {
 }
 
 // Each calls visit with the JSON name and value of every counter, in a fixed order.
-func (s Snapshot) Each(visit func(name string, value int64)) {
+func Each(s Snapshot, visit func(name string, value int64)) {
 	for field, value := range reflect.ValueOf(s).Fields() {
 		visit(field.Tag.Get("json"), value.Int())
 	}

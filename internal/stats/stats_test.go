@@ -58,6 +58,6 @@ func TestEachVisitsWhatJSONHolds(t *testing.T) {
 	require.NoError(t, json.Unmarshal(text, &want))
 
 	visited := map[string]int64{}
-	s.Each(func(name string, value int64) { visited[name] = value })
+	stats.Each(s, func(name string, value int64) { visited[name] = value })
 	assert.Equal(t, want, visited)
 }
