@@ -49,13 +49,16 @@ func (s *stage) command(c cell, o options) child.Command {
 		fmt.Sprint("MEASURE_SECONDS=", o.seconds),
 		fmt.Sprint("MEASURE_BEGAN=", time.Now().UnixNano()),
 	})
-	if !c.job.turns {
-		env = append(env, turnsVariable)
+	measures := len(c.measures)
+	if c.job.turns {
+		measures *= len(bridges) // it also waits through the others' turns
+	} else {
+		env = append(env, turnsVariable) // a name alone removes the variable
 	}
 	if c.job.jvmOptions != "" {
 		env = append(env, "JAVA_TOOL_OPTIONS="+c.job.jvmOptions+" "+os.Getenv("JAVA_TOOL_OPTIONS"))
 	}
 	const perMeasure = 10 // no measure takes this many times its seconds
-	limit := time.Minute + time.Duration(perMeasure*o.seconds*float64(len(c.measures)*len(bridges))*float64(time.Second))
+	limit := time.Minute + time.Duration(perMeasure*o.seconds*float64(measures)*float64(time.Second))
 	return child.Command{Args: slices.Concat(o.wrapper, args), Env: env, Limit: limit}
 }
