@@ -3,7 +3,11 @@
 // Builds, tests and lints gojpy. Run a target with: go tool mage TARGET
 package main
 
-import "github.com/gojpy/gojpy/internal/tasks"
+import (
+	"github.com/gojpy/gojpy/internal/dev/bench"
+	"github.com/gojpy/gojpy/internal/dev/conformance"
+	"github.com/gojpy/gojpy/internal/dev/tasks"
+)
 
 // Build writes the command and its jar to build/bin.
 func Build() error { return tasks.Build() }
@@ -20,8 +24,53 @@ func JUnit() error { return tasks.JUnit() }
 // Pytest runs the Python suites once. Pass options to pytest in PYTEST_ADDOPTS.
 func Pytest() error { return tasks.Pytest() }
 
-// Lint checks all Go, Java, Python and C files.
+// Lint checks all Go, Java, Python and C files, and that the generated ones are fresh.
 func Lint() error { return tasks.Lint() }
 
-// Format rewrites all Go, Java and Python files in their standard layout.
+// Format rewrites all Go, Java, Python and C files in their standard layout.
 func Format() error { return tasks.Format() }
+
+// Dist writes the archive, the jar, the wheel and their checksums to dist.
+func Dist() error { return tasks.Dist() }
+
+// PublishLocal puts the jar in the local Maven repository, as org.gojpy:gojpy.
+func PublishLocal() error { return tasks.PublishLocal() }
+
+// DistCheck runs compare from the archive and after go install, with empty caches and never as root.
+func DistCheck() error { return tasks.DistCheck() }
+
+// Spark runs examples/spark, through gojpy's jar and through PySpark.
+func Spark() error { return tasks.Spark() }
+
+// Conformance runs the same tests on gojpy and on jpy from PyPI, and compares them. CONFORMANCE_SEED picks the overloads.
+func Conformance() error { return conformance.Main() }
+
+// Bench measures gojpy against jpy, Jep, PemJa and JPype. See docs/benchmarks.md for the variables that narrow it.
+func Bench() error { return bench.Run() }
+
+// BenchCycles times the cycle pass on 100,000 and on 1,000,000 loops, and fails unless it is linear.
+func BenchCycles() error { return tasks.BenchCycles() }
+
+// Restarts starts and stops Python 200 times under each strategy, abandoning 10,000 handles each time.
+func Restarts() error { return tasks.Restarts() }
+
+// Fuzz runs every fuzz target in turn, each for FUZZTIME (default 30s).
+func Fuzz() error { return tasks.Fuzz() }
+
+// Integration runs NumPy, pandas, PyArrow, scikit-learn, PyTorch and the standard library from threads of all three languages.
+func Integration() error { return tasks.Integration() }
+
+// Matrix runs one binary on every supported Python and JDK, and then the fault tests on every version.
+func Matrix() error { return tasks.Matrix() }
+
+// Stress runs StressMix, StressDebug and StressCycles.
+func Stress() error { return tasks.Stress() }
+
+// StressMix runs a random mix of all operations for STRESS_TIME (default 20m). STRESS_SEED repeats its choices.
+func StressMix() error { return tasks.StressMix() }
+
+// StressDebug runs a short mix on python3-dbg, and checks that every operation balances its references.
+func StressDebug() error { return tasks.StressDebug() }
+
+// StressCycles checks 10,000 random graphs against an oracle on each of G1, Parallel and ZGC, on JDK 17 and 25.
+func StressCycles() error { return tasks.StressCycles() }

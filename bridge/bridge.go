@@ -6,8 +6,8 @@ package bridge
 
 import (
 	"github.com/gojpy/gojpy/internal/core"
-	"github.com/gojpy/gojpy/internal/cpy"
-	"github.com/gojpy/gojpy/internal/interp"
+	"github.com/gojpy/gojpy/internal/python/cpy"
+	"github.com/gojpy/gojpy/internal/python/interp"
 	"github.com/gojpy/gojpy/internal/stats"
 	"github.com/gojpy/gojpy/jvm"
 	"github.com/gojpy/gojpy/py"

@@ -1,6 +1,6 @@
 package jvm
 
-import "github.com/gojpy/gojpy/internal/jni"
+import "github.com/gojpy/gojpy/internal/java/jni"
 
 // callError names the call that failed.
 type callError struct {

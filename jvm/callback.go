@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"runtime/debug"
 
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/java/jni"
 )
 
 var errorType = reflect.TypeFor[error]()

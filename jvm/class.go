@@ -7,7 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/java/jni"
 )
 
 // class is what is known of a Java type. There is one for each type met, and it keeps that type loaded.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gojpy/gojpy/internal/jdk"
+	"github.com/gojpy/gojpy/internal/java/jdk"
 )
 
 // Config says how to create the JVM. The zero Config works.

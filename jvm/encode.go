@@ -6,7 +6,7 @@ import (
 	"math"
 	"reflect"
 
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/java/jni"
 )
 
 var (

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/java/jni"
 )
 
 // Exception is a Java Throwable as a Go error. If a Go function that Java called returns it, or the error of

@@ -1,7 +1,7 @@
 #ifndef GOJVM_GLUE_H
 #define GOJVM_GLUE_H
 
-#include "../internal/jni/gojni.h"
+#include "../internal/java/jni/gojni.h"
 
 // frame.c. Holds that nest with no Java code between them are a family, and share local references.
 typedef struct {

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/java/jni"
 )
 
 // Java refers to a Go value by a number, which a handler or a GoException holds. A Cleaner forgets the number

@@ -9,8 +9,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojpy/gojpy/internal/tasks"
-	"github.com/gojpy/gojpy/internal/testenv"
+	"github.com/gojpy/gojpy/internal/dev/tasks"
+	"github.com/gojpy/gojpy/internal/dev/testenv"
 	"github.com/gojpy/gojpy/jvm"
 )
 

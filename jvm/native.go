@@ -9,7 +9,7 @@ import (
 	"reflect"
 	"sync"
 
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/java/jni"
 )
 
 type native struct {

@@ -5,7 +5,7 @@ import (
 	"math"
 	"reflect"
 
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/java/jni"
 )
 
 // naturalKind returns the descriptor letter of the primitive for a Go type, or 0 if it has none.

@@ -6,8 +6,8 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/gojpy/gojpy/internal/jdk"
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/java/jdk"
+	"github.com/gojpy/gojpy/internal/java/jni"
 )
 
 // Errors to look for with errors.Is.

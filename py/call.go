@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gojpy/gojpy/internal/cpy"
-	"github.com/gojpy/gojpy/internal/interp"
+	"github.com/gojpy/gojpy/internal/python/cpy"
+	"github.com/gojpy/gojpy/internal/python/interp"
 )
 
 // Keywords holds the keyword arguments of a call, as its last argument.

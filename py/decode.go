@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"unsafe"
 
-	"github.com/gojpy/gojpy/internal/cpy"
+	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
 func decodeInto(p cpy.Ptr, target any) bool {

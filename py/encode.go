@@ -5,7 +5,7 @@ import (
 	"iter"
 	"reflect"
 
-	"github.com/gojpy/gojpy/internal/cpy"
+	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
 // deepest bounds nesting, which is also how a value that contains itself is caught.

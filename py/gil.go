@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 	"syscall"
 
-	"github.com/gojpy/gojpy/internal/cpy"
-	"github.com/gojpy/gojpy/internal/interp"
+	"github.com/gojpy/gojpy/internal/python/cpy"
+	"github.com/gojpy/gojpy/internal/python/interp"
 )
 
 // GIL is the proof that the calling goroutine holds the GIL. It expires with its scope.

@@ -10,10 +10,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojpy/gojpy/internal/cpy"
-	"github.com/gojpy/gojpy/internal/interp"
+	"github.com/gojpy/gojpy/internal/dev/testenv"
+	"github.com/gojpy/gojpy/internal/python/cpy"
+	"github.com/gojpy/gojpy/internal/python/interp"
 	"github.com/gojpy/gojpy/internal/settings"
-	"github.com/gojpy/gojpy/internal/testenv"
 	"github.com/gojpy/gojpy/py"
 )
 

@@ -4,8 +4,8 @@ import (
 	"runtime"
 
 	"github.com/gojpy/gojpy/internal/cleanup"
-	"github.com/gojpy/gojpy/internal/cpy"
-	"github.com/gojpy/gojpy/internal/interp"
+	"github.com/gojpy/gojpy/internal/python/cpy"
+	"github.com/gojpy/gojpy/internal/python/interp"
 )
 
 // Object owns one reference to a Python object. It is safe for concurrent use, Close included.

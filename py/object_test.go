@@ -9,9 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojpy/gojpy/internal/interp"
+	"github.com/gojpy/gojpy/internal/dev/testenv"
+	"github.com/gojpy/gojpy/internal/python/interp"
 	"github.com/gojpy/gojpy/internal/settings"
-	"github.com/gojpy/gojpy/internal/testenv"
 	"github.com/gojpy/gojpy/py"
 )
 

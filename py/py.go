@@ -32,8 +32,8 @@
 package py
 
 import (
-	"github.com/gojpy/gojpy/internal/cpy"
-	"github.com/gojpy/gojpy/internal/interp"
+	"github.com/gojpy/gojpy/internal/python/cpy"
+	"github.com/gojpy/gojpy/internal/python/interp"
 )
 
 // Config chooses the interpreter. The zero value is the default.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unsafe"
 
-	"github.com/gojpy/gojpy/internal/cpy"
+	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
 // Number lists the types of item that a buffer can hold.

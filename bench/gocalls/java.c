@@ -1,5 +1,5 @@
 // The least that a call to Java takes from any thread: the thread's JNIEnv, the call and a look for an exception.
-#include "../../internal/jni/gojni.h"
+#include "../../internal/java/jni/gojni.h"
 #include "fused.h"
 
 // Places in the tables of JavaVM and JNIEnv.

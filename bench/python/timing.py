@@ -21,7 +21,7 @@ def _line() -> socket.socket:
 
 
 def await_turn() -> None:
-    """Let the other bridges' processes work first, as internal/bench/turns.go describes."""
+    """Let the other bridges' processes work first, as internal/dev/bench/turns.go describes."""
     if SOCKET:
         _line().sendall(b"%d\n" % threading.get_native_id())
         _line().recv(1)

@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/gojpy/gojpy/internal/compare"
-	"github.com/gojpy/gojpy/internal/compare/units"
-	"github.com/gojpy/gojpy/internal/compare/workloads"
+	"github.com/gojpy/gojpy/internal/cli/compare"
+	"github.com/gojpy/gojpy/internal/cli/compare/units"
+	"github.com/gojpy/gojpy/internal/cli/compare/workloads"
 )
 
 func newCompareCommand() *cobra.Command {

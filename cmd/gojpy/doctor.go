@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gojpy/gojpy/internal/doctor"
+	"github.com/gojpy/gojpy/internal/cli/doctor"
 )
 
 func newDoctorCommand() *cobra.Command {

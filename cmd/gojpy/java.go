@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gojpy/gojpy/bridge"
-	"github.com/gojpy/gojpy/internal/jdk"
-	"github.com/gojpy/gojpy/internal/launcher"
+	"github.com/gojpy/gojpy/internal/cli/launcher"
+	"github.com/gojpy/gojpy/internal/java/jdk"
 	"github.com/gojpy/gojpy/jvm"
 )
 

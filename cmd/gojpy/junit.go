@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gojpy/gojpy/internal/junit"
+	"github.com/gojpy/gojpy/internal/cli/junit"
 )
 
 func newJUnitCommand() *cobra.Command {

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gojpy/gojpy/internal/assets"
 	"github.com/gojpy/gojpy/internal/core"
-	"github.com/gojpy/gojpy/internal/jdk"
-	"github.com/gojpy/gojpy/internal/version"
+	"github.com/gojpy/gojpy/internal/host/assets"
+	"github.com/gojpy/gojpy/internal/host/version"
+	"github.com/gojpy/gojpy/internal/java/jdk"
 )
 
 // Python's main thread must be the process's first, and only a lock taken in init keeps main there.

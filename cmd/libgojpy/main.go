@@ -9,9 +9,9 @@ import (
 	"runtime"
 	"unsafe"
 
-	"github.com/gojpy/gojpy/internal/assets"
 	"github.com/gojpy/gojpy/internal/core"
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/host/assets"
+	"github.com/gojpy/gojpy/internal/java/jni"
 )
 
 // Go never ends its first thread, so a cleanup worker that ran there would stay in the JVM for ever.

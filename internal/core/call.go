@@ -9,8 +9,8 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/gojpy/gojpy/internal/cpy"
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
 // overloads is a JOverloadedMethod: the constructors of a type, or its methods of one name.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/gojpy/gojpy/internal/cpy"
-	"github.com/gojpy/gojpy/internal/interp"
+	"github.com/gojpy/gojpy/internal/python/cpy"
+	"github.com/gojpy/gojpy/internal/python/interp"
 	"github.com/gojpy/gojpy/jvm"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gojpy/gojpy/internal/cpy"
+	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
 // match is a variant that could take a call's arguments.

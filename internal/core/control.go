@@ -13,9 +13,9 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/gojpy/gojpy/internal/cpy"
-	"github.com/gojpy/gojpy/internal/interp"
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/python/cpy"
+	"github.com/gojpy/gojpy/internal/python/interp"
 	"github.com/gojpy/gojpy/internal/stats"
 )
 

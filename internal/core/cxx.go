@@ -8,8 +8,8 @@ import (
 	"cmp"
 	"unsafe"
 
-	"github.com/gojpy/gojpy/internal/interp"
-	"github.com/gojpy/gojpy/internal/pyfind"
+	"github.com/gojpy/gojpy/internal/python/find"
+	"github.com/gojpy/gojpy/internal/python/interp"
 	"github.com/gojpy/gojpy/jvm"
 )
 
@@ -18,7 +18,7 @@ import (
 func loadCxxLibrary(config jvm.Config) {
 	python, _ := interp.Python()
 	s, _ := settingsBeforeJava(config) // bad settings are reported once the JVM runs
-	library := pyfind.CxxLibrary(cmp.Or(python.Executable, ownPython, ownProperties["gojpy.python"], s.Python))
+	library := find.CxxLibrary(cmp.Or(python.Executable, ownPython, ownProperties["gojpy.python"], s.Python))
 	if library != "" && !dlopen("libstdc++.so.6", C.RTLD_NOLOAD) && dlopen(library, C.RTLD_LOCAL) {
 		trace(traceJVM, "loaded %s", library)
 	}

@@ -6,10 +6,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/gojpy/gojpy/internal/cpy"
 	"github.com/gojpy/gojpy/internal/cycles"
-	"github.com/gojpy/gojpy/internal/interp"
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/python/cpy"
+	"github.com/gojpy/gojpy/internal/python/interp"
 )
 
 // Cycles says what a cycle pass freed.

@@ -14,9 +14,9 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/gojpy/gojpy/internal/cpy"
-	"github.com/gojpy/gojpy/internal/interp"
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/python/cpy"
+	"github.com/gojpy/gojpy/internal/python/interp"
 )
 
 // pythonDumpSignal is DUMP_SIGNAL in interp's support.py.

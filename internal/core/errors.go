@@ -7,8 +7,8 @@ import (
 	"errors"
 	"sync/atomic"
 
-	"github.com/gojpy/gojpy/internal/cpy"
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
 // verbose is jpy.VerboseExceptions.enabled, which outlives a restart.

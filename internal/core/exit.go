@@ -11,10 +11,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/gojpy/gojpy/internal/cpy"
-	"github.com/gojpy/gojpy/internal/interp"
-	"github.com/gojpy/gojpy/internal/jni"
-	"github.com/gojpy/gojpy/internal/record"
+	"github.com/gojpy/gojpy/internal/host/record"
+	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/python/cpy"
+	"github.com/gojpy/gojpy/internal/python/interp"
 )
 
 var (

@@ -1,8 +1,8 @@
 package core
 
 import (
-	"github.com/gojpy/gojpy/internal/cpy"
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
 // ToPython converts a Java object, given as a global reference, as a result of type Object is

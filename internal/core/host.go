@@ -15,11 +15,11 @@ import (
 	"sync"
 	"unsafe"
 
-	"github.com/gojpy/gojpy/internal/assets"
-	"github.com/gojpy/gojpy/internal/cpy"
-	"github.com/gojpy/gojpy/internal/interp"
-	"github.com/gojpy/gojpy/internal/jdk"
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/host/assets"
+	"github.com/gojpy/gojpy/internal/java/jdk"
+	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/python/cpy"
+	"github.com/gojpy/gojpy/internal/python/interp"
 	"github.com/gojpy/gojpy/internal/settings"
 	"github.com/gojpy/gojpy/jvm"
 )

@@ -6,8 +6,8 @@ import "C"
 import (
 	"unsafe"
 
-	"github.com/gojpy/gojpy/internal/cpy"
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
 // coreInvoke carries out a call from Java that has Java objects, or very many values, among its arguments.

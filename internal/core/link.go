@@ -6,7 +6,7 @@
 package core
 
 /*
-#cgo CFLAGS: -O3 -fexceptions -I${SRCDIR}/../cpy -I${SRCDIR}/../jni
+#cgo CFLAGS: -O3 -fexceptions -I${SRCDIR}/../python/cpy -I${SRCDIR}/../java/jni
 #include <stdlib.h>
 #include "core.h"
 */
@@ -20,7 +20,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/java/jni"
 )
 
 // routine is a Java method that the bridge itself calls.

@@ -3,9 +3,9 @@ package core
 import (
 	"strings"
 
-	"github.com/gojpy/gojpy/internal/cpy"
 	"github.com/gojpy/gojpy/internal/cycles"
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
 const (

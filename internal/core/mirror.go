@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"unsafe"
 
-	"github.com/gojpy/gojpy/internal/cpy"
 	"github.com/gojpy/gojpy/internal/cycles"
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
 const cyclePassClass = "org.jpy.CyclePass"

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/gojpy/gojpy/internal/cpy"
+	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
 // mostPlans bounds the plans of one set, which C tries one by one.

@@ -3,8 +3,8 @@ package core
 import (
 	"strings"
 
-	"github.com/gojpy/gojpy/internal/cpy"
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
 // perfect is the best score of an argument, and 0 means that it does not match. The others are jpy's.

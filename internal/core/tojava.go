@@ -7,8 +7,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/gojpy/gojpy/internal/cpy"
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
 // span is a range of integers, with both ends.

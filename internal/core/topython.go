@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"unsafe"
 
-	"github.com/gojpy/gojpy/internal/cpy"
-	"github.com/gojpy/gojpy/internal/jni"
+	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
 // fromValue converts a Java value by its declared type.

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojpy/gojpy/internal/child"
-	"github.com/gojpy/gojpy/internal/testenv"
+	"github.com/gojpy/gojpy/internal/dev/child"
+	"github.com/gojpy/gojpy/internal/dev/testenv"
 )
 
 func TestRacingProcessesShareOneWholeJar(t *testing.T) {

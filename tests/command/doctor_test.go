@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/gojpy/gojpy/internal/testenv"
+	"github.com/gojpy/gojpy/internal/dev/testenv"
 )
 
 func TestDoctorNamesWhatItFoundAndStartsBothRuntimes(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/gojpy/gojpy/internal/testenv"
+	"github.com/gojpy/gojpy/internal/dev/testenv"
 )
 
 func TestJavaExampleFitsALineWithNumPy(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojpy/gojpy/internal/pyfind"
-	"github.com/gojpy/gojpy/internal/testenv"
+	"github.com/gojpy/gojpy/internal/dev/testenv"
+	"github.com/gojpy/gojpy/internal/python/find"
 )
 
 func askPython(t *testing.T, python, expression string) string {
@@ -75,7 +75,7 @@ public class Retry {
 
 func TestOnlyAVersionedLibraryIsEnoughForCompiledModules(t *testing.T) {
 	t.Parallel()
-	installed, err := pyfind.Find("")
+	installed, err := find.Python("")
 	require.NoError(t, err)
 	prefix, err := filepath.EvalSymlinks(t.TempDir())
 	require.NoError(t, err)

@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojpy/gojpy/internal/testenv"
-	"github.com/gojpy/gojpy/internal/toolchain"
+	"github.com/gojpy/gojpy/internal/dev/testenv"
+	"github.com/gojpy/gojpy/internal/dev/toolchain"
 )
 
 // Each suite passes if Python's 6 * 7 is the property "answer".

@@ -7,10 +7,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojpy/gojpy/internal/compare/results"
-	"github.com/gojpy/gojpy/internal/compare/workloads"
+	"github.com/gojpy/gojpy/internal/cli/compare/results"
+	"github.com/gojpy/gojpy/internal/cli/compare/workloads"
+	"github.com/gojpy/gojpy/internal/dev/testenv"
 	"github.com/gojpy/gojpy/internal/settings"
-	"github.com/gojpy/gojpy/internal/testenv"
 )
 
 func TestQuickTellsTheStrategiesApart(t *testing.T) {

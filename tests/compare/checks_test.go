@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojpy/gojpy/internal/testenv"
+	"github.com/gojpy/gojpy/internal/dev/testenv"
 )
 
 // sample is a results.json of format 1, from examples/faulty. Every later release must read it, so never write it anew.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojpy/gojpy/internal/compare/results"
-	"github.com/gojpy/gojpy/internal/testenv"
+	"github.com/gojpy/gojpy/internal/cli/compare/results"
+	"github.com/gojpy/gojpy/internal/dev/testenv"
 )
 
 // comparison is a finished gojpy compare --out.

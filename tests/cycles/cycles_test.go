@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gojpy/gojpy/bridge"
-	"github.com/gojpy/gojpy/internal/testenv"
-	"github.com/gojpy/gojpy/internal/toolchain"
+	"github.com/gojpy/gojpy/internal/dev/testenv"
+	"github.com/gojpy/gojpy/internal/dev/toolchain"
 	"github.com/gojpy/gojpy/py"
 )
 

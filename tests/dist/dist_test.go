@@ -10,8 +10,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojpy/gojpy/internal/dist"
-	"github.com/gojpy/gojpy/internal/testenv"
+	"github.com/gojpy/gojpy/internal/dev/dist"
+	"github.com/gojpy/gojpy/internal/dev/testenv"
 )
 
 var scratch string

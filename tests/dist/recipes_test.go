@@ -9,10 +9,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojpy/gojpy/internal/dist"
-	"github.com/gojpy/gojpy/internal/testenv"
-	"github.com/gojpy/gojpy/internal/toolchain"
-	"github.com/gojpy/gojpy/internal/usercache"
+	"github.com/gojpy/gojpy/internal/dev/dist"
+	"github.com/gojpy/gojpy/internal/dev/testenv"
+	"github.com/gojpy/gojpy/internal/dev/toolchain"
+	"github.com/gojpy/gojpy/internal/platform/usercache"
 )
 
 // runRecipe runs a build tool in a copy of the recipes, with the jar published to a repository, and returns the report.

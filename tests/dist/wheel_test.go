@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojpy/gojpy/internal/testenv"
-	"github.com/gojpy/gojpy/internal/toolchain"
-	"github.com/gojpy/gojpy/internal/version"
+	"github.com/gojpy/gojpy/internal/dev/testenv"
+	"github.com/gojpy/gojpy/internal/dev/toolchain"
+	"github.com/gojpy/gojpy/internal/host/version"
 )
 
 // installed returns a new environment's Python, which has python's packages and the wheel.

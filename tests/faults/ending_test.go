@@ -3,7 +3,7 @@ package faults
 import (
 	"testing"
 
-	"github.com/gojpy/gojpy/internal/testenv"
+	"github.com/gojpy/gojpy/internal/dev/testenv"
 )
 
 func script(t *testing.T, code string) testenv.Command {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/gojpy/gojpy/internal/testenv"
+	"github.com/gojpy/gojpy/internal/dev/testenv"
 	"github.com/gojpy/gojpy/jvm"
 	"github.com/gojpy/gojpy/py"
 )

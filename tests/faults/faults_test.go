@@ -19,8 +19,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gojpy/gojpy/bridge"
-	"github.com/gojpy/gojpy/internal/child"
-	"github.com/gojpy/gojpy/internal/testenv"
+	"github.com/gojpy/gojpy/internal/dev/child"
+	"github.com/gojpy/gojpy/internal/dev/testenv"
 	"github.com/gojpy/gojpy/jvm"
 )
 

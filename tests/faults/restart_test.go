@@ -9,8 +9,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojpy/gojpy/internal/pyfind"
-	"github.com/gojpy/gojpy/internal/testenv"
+	"github.com/gojpy/gojpy/internal/dev/testenv"
+	"github.com/gojpy/gojpy/internal/python/find"
 	"github.com/gojpy/gojpy/jvm"
 	"github.com/gojpy/gojpy/py"
 )
@@ -29,7 +29,7 @@ func thrice(t *testing.T, code string) testenv.Command {
 func TestTheStandardLibrarySurvivesRestarts(t *testing.T) {
 	t.Parallel()
 	command := thrice(t, "import restarts; restarts.standard_library()")
-	if version := must(pyfind.Find("")).Version; slices.Contains([]string{"3.12.0", "3.12.1", "3.12.2", "3.12.3", "3.12.4"}, version) {
+	if version := must(find.Python("")).Version; slices.Contains([]string{"3.12.0", "3.12.1", "3.12.2", "3.12.3", "3.12.4"}, version) {
 		require.Contains(t, testenv.Run(t, command).Stderr, "after a restart, CPython "+version+" crashes")
 		return
 	}

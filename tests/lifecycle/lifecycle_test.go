@@ -17,9 +17,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gojpy/gojpy/internal/dev/testenv"
+	"github.com/gojpy/gojpy/internal/dev/toolchain"
 	"github.com/gojpy/gojpy/internal/settings"
-	"github.com/gojpy/gojpy/internal/testenv"
-	"github.com/gojpy/gojpy/internal/toolchain"
 )
 
 var rounds = flag.Int("rounds", 4, "how often to restart Python under each strategy")

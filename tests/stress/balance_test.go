@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/gojpy/gojpy/internal/dev/testenv"
 	"github.com/gojpy/gojpy/internal/settings"
-	"github.com/gojpy/gojpy/internal/testenv"
 	"github.com/gojpy/gojpy/jvm"
 )
 

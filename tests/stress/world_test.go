@@ -11,10 +11,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gojpy/gojpy/bridge"
-	"github.com/gojpy/gojpy/internal/child"
-	"github.com/gojpy/gojpy/internal/interp"
+	"github.com/gojpy/gojpy/internal/dev/child"
+	"github.com/gojpy/gojpy/internal/dev/testenv"
+	"github.com/gojpy/gojpy/internal/python/interp"
 	"github.com/gojpy/gojpy/internal/settings"
-	"github.com/gojpy/gojpy/internal/testenv"
 	"github.com/gojpy/gojpy/jvm"
 	"github.com/gojpy/gojpy/py"
 )

@@ -9,7 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Takes turns with the other bridges' processes, as internal/bench/turns.go describes. */
+/** Takes turns with the other bridges' processes, as internal/dev/bench/turns.go describes. */
 final class Turns {
   private static final String SOCKET = System.getenv("MEASURE_TURNS");
   private static SocketChannel line;

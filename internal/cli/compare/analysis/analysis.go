@@ -1,0 +1,219 @@
+// Package analysis derives medians, findings and a verdict from the runs of a comparison.
+package analysis
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/gojpy/gojpy/internal/cli/compare/results"
+)
+
+// Analysis is all that the reports say.
+type Analysis struct {
+	*results.Results
+	Groups   []Group
+	Verdict  Verdict
+	Findings []Finding
+	// Notes are warnings about the comparison itself.
+	Notes []string
+	// Breaches lists the limits that were broken, and the regressions from the baseline.
+	Breaches []string
+}
+
+// Group holds the rows that can be compared with each other: one workload on one Python.
+type Group struct {
+	Workload results.Workload
+	Python   string
+	Rows     []Row
+	Tests    []TestRow
+}
+
+// Row summarises a cell.
+type Row struct {
+	results.Cell
+	// Throughput is known for a built-in workload, and Elapsed for the user's own.
+	Throughput, Elapsed          Figure
+	P99, Longest, ReleaseWait    Figure
+	ConstructorWait, PeakBacklog Figure
+	Memory, Left                 Figure
+	// Bloated says that the cell needed far more memory than the leanest of its group.
+	Bloated bool
+}
+
+// A cell is bloated if its peak is both this many times the leanest's, and this much above it.
+const (
+	bloatFactor = 2
+	bloatBytes  = 128 << 20
+)
+
+// Analyse derives everything from the runs.
+func Analyse(r *results.Results) *Analysis {
+	a := &Analysis{Results: r}
+	for _, workload := range r.Workloads {
+		first := len(a.Groups)
+		for _, cell := range r.Cells {
+			if cell.Workload != workload.Name {
+				continue
+			}
+			index := slices.IndexFunc(a.Groups[first:], func(g Group) bool { return g.Python == cell.Python })
+			if index < 0 {
+				index = len(a.Groups) - first
+				a.Groups = append(a.Groups, Group{Workload: workload, Python: cell.Python})
+			}
+			group := &a.Groups[first+index]
+			group.Rows = append(group.Rows, newRow(cell, workload))
+		}
+	}
+	for i := range a.Groups {
+		a.Groups[i].markBloated()
+		a.Groups[i].Tests = testRows(a.Groups[i].Rows)
+	}
+	a.Verdict, a.Findings, a.Notes = a.verdict(), a.findings(), a.notes()
+	return a
+}
+
+func newRow(cell results.Cell, workload results.Workload) Row {
+	figure := func(get func(results.Run) (float64, bool)) Figure {
+		var values []float64
+		for _, run := range cell.Runs {
+			if value, known := get(run); known && run.Outcome != results.Error {
+				values = append(values, value)
+			}
+		}
+		return NewFigure(values)
+	}
+	percentile := func(spread func(results.Run) *results.Spread, pick func(*results.Spread) time.Duration) Figure {
+		return figure(func(run results.Run) (float64, bool) {
+			if s := spread(run); s != nil {
+				return float64(pick(s)), true
+			}
+			return 0, false
+		})
+	}
+	latency := func(run results.Run) *results.Spread { return run.Latency }
+	p99 := func(s *results.Spread) time.Duration { return s.P99 }
+	return Row{
+		Cell:       cell,
+		Throughput: figure(func(run results.Run) (float64, bool) { return optional(run.Throughput) }),
+		Elapsed: figure(func(run results.Run) (float64, bool) {
+			return float64(run.Elapsed), !workload.BuiltIn && completed(run)
+		}),
+		P99:             percentile(latency, p99),
+		Longest:         percentile(latency, func(s *results.Spread) time.Duration { return s.Max }),
+		ReleaseWait:     percentile(func(run results.Run) *results.Spread { return run.ReleaseWait }, p99),
+		ConstructorWait: figure(func(run results.Run) (float64, bool) { return float64(run.Stats.WaitConstructor), true }),
+		PeakBacklog:     figure(func(run results.Run) (float64, bool) { return float64(run.Stats.PeakBacklog), true }),
+		Memory:          figure(func(run results.Run) (float64, bool) { return float64(run.PeakMemory), true }),
+		Left:            figure(func(run results.Run) (float64, bool) { return optional(run.Left) }),
+	}
+}
+
+func optional[N int64 | float64](value *N) (float64, bool) {
+	if value == nil {
+		return 0, false
+	}
+	return float64(*value), true
+}
+
+// completed reports whether the workload reached its own end.
+func completed(run results.Run) bool {
+	return !run.Stopped && run.Outcome.Severity() <= results.Failed.Severity()
+}
+
+// didItsWork is completed, but for a program that failed. A suite goes on after a test fails.
+func didItsWork(run results.Run) bool {
+	return completed(run) && (run.Outcome != results.Failed || len(run.Tests) > 0)
+}
+
+// leanest returns the row that needed the least memory to do all of the work, or nil.
+func (g Group) leanest(gil results.GIL) *Row {
+	var best *Row
+	for i, row := range g.Rows {
+		// A built-in workload may do far more in its time under one GIL policy than under the other.
+		comparable := row.GIL == gil || !g.Workload.BuiltIn
+		if comparable && didItsWork(row.Worst()) && (best == nil || row.Memory.Median < best.Memory.Median) {
+			best = &g.Rows[i]
+		}
+	}
+	return best
+}
+
+func (g Group) markBloated() {
+	for i, row := range g.Rows {
+		if lean := g.leanest(row.GIL); lean != nil {
+			g.Rows[i].Bloated = row.Memory.Lo > max(bloatFactor*lean.Memory.Hi, lean.Memory.Hi+bloatBytes)
+		}
+	}
+}
+
+// Speed returns the figure that says how fast the cell ran: Throughput or Elapsed.
+func (r Row) Speed() Figure {
+	if r.Throughput.Known() {
+		return r.Throughput
+	}
+	return r.Elapsed
+}
+
+// leastLead keeps a difference that is certain but trifling from naming a winner.
+const leastLead = 1.03
+
+// Beats reports whether r is faster than the other, with intervals that do not overlap.
+func (r Row) Beats(other Row) bool {
+	return (other.Throughput.Below(r.Throughput) || r.Elapsed.Below(other.Elapsed)) && r.pace() > leastLead*other.pace()
+}
+
+// pace is higher for faster rows, and zero if the speed is unknown.
+func (r Row) pace() float64 {
+	if r.Elapsed.Known() {
+		return 1 / r.Elapsed.Median
+	}
+	return r.Throughput.Median
+}
+
+func (r Row) had(outcome results.Outcome) bool {
+	return slices.ContainsFunc(r.Runs, func(run results.Run) bool { return run.Outcome == outcome })
+}
+
+// Sound reports whether every run ended well and memory stayed in bounds.
+func (r Row) Sound() bool { return r.Worst().Outcome == results.OK && !r.Bloated }
+
+// rivals returns the other sound rows with the same GIL policy.
+func (g Group) rivals(row Row) []Row {
+	return g.where(func(r Row) bool { return r.Sound() && r.GIL == row.GIL && r.Strategy != row.Strategy })
+}
+
+// Share returns a sound row's speed as a share of the fastest sound strategy's under the same GIL
+// policy. It is zero if there is no other.
+func (g Group) Share(row Row) float64 {
+	fastest := 0.0
+	for _, rival := range g.rivals(row) {
+		fastest = max(fastest, rival.pace(), row.pace())
+	}
+	if fastest == 0 {
+		return 0
+	}
+	return row.pace() / fastest
+}
+
+// Wins reports whether a sound row has rivals under its GIL policy, and beats them all.
+func (g Group) Wins(row Row) bool {
+	rivals := g.rivals(row)
+	return row.Sound() && len(rivals) > 0 && !slices.ContainsFunc(rivals, func(rival Row) bool { return !row.Beats(rival) })
+}
+
+// Typical returns the run to plot: among those with the worst outcome, the one of median peak memory.
+func (r Row) Typical() results.Run {
+	worst, _ := r.Outcome()
+	runs := slices.DeleteFunc(slices.Clone(r.Runs), func(run results.Run) bool { return run.Outcome != worst })
+	slices.SortStableFunc(runs, func(a, b results.Run) int { return cmp.Compare(a.PeakMemory, b.PeakMemory) })
+	return runs[len(runs)/2]
+}
+
+// Title names the group among the others.
+func (a *Analysis) Title(g Group) string {
+	if slices.ContainsFunc(a.Groups, func(other Group) bool { return other.Python != g.Python }) {
+		return g.Workload.Name + " on Python " + g.Python
+	}
+	return g.Workload.Name
+}

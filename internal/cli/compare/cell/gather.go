@@ -1,0 +1,203 @@
+package cell
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/gojpy/gojpy/internal/cli/compare/junit"
+	"github.com/gojpy/gojpy/internal/cli/compare/results"
+	"github.com/gojpy/gojpy/internal/cli/compare/units"
+	"github.com/gojpy/gojpy/internal/host/record"
+	"github.com/gojpy/gojpy/internal/stats"
+)
+
+// stuckAfter is how long a backlog must have gone untouched at exit to be a leak. It is longer
+// than the default sleep of the thread strategy's worker.
+const stuckAfter = 1500 * time.Millisecond
+
+func (p *process) gather(stop *stop, elapsed time.Duration, output string) results.Run {
+	hosts, hostsErr := p.reader.Hosts()
+	tests, testsErr := junit.Read(p.folder)
+	run := combine(hosts, p.began, elapsed)
+	run.Tests = tests
+	status, _ := p.cmd.ProcessState.Sys().(syscall.WaitStatus)
+	run.Status = status.ExitStatus()
+	if status.Signaled() {
+		run.Status = 128 + int(status.Signal())
+	}
+	cutShort := slices.ContainsFunc(hosts, func(h *record.Host) bool { return h.PID == p.cmd.Process.Pid && !h.Finished })
+
+	switch err := errors.Join(hostsErr, testsErr); {
+	case err != nil:
+		run.Outcome, run.Reason = results.Error, err.Error()
+	case p.Unrecorded && stop == nil && run.Status == 0:
+		run.Outcome = results.OK
+	case len(hosts) == 0:
+		run.Outcome, run.Reason = results.Error, fmt.Sprintf("no host started, and the command ended with status %d", run.Status)
+		if stop != nil {
+			run.Reason, run.Stopped = "no host started; "+stop.reason, true
+		}
+	case stop != nil:
+		run.Outcome, run.Reason, run.Hang, run.Stopped, run.Left = stop.outcome, stop.reason, stop.hang, true, nil
+		output = stop.output
+	case status.Signaled():
+		run.Outcome, run.Reason = results.Crash, fmt.Sprintf("killed by signal %d (%s)", status.Signal(), status.Signal())
+	case run.Status != 0 && (cutShort || fatal(output)):
+		run.Outcome, run.Reason = results.Crash, fmt.Sprintf("a host died, with status %d", run.Status)
+	case run.Status != 0:
+		run.Outcome, run.Reason = results.Failed, fmt.Sprintf("ended with status %d", run.Status)
+	default:
+		run.Outcome, run.Reason = judgeLeaks(run, hosts)
+	}
+	if run.Outcome.Severity() > results.Leak.Severity() {
+		run.Output = excerpt(output)
+	}
+	return run
+}
+
+// fatal finds the last words of a host that was not the command itself.
+func fatal(output string) bool {
+	return strings.Contains(output, "A fatal error has been detected by the Java Runtime") ||
+		strings.Contains(output, "Fatal Python error")
+}
+
+func judgeLeaks(run results.Run, hosts []*record.Host) (results.Outcome, string) {
+	// Loops that are being collected as the program runs are only the latest few.
+	if loops := run.Leaks.InLoops(); loops > 0 && run.Stats.CycleHandles == 0 {
+		return results.Leak, units.Plural(loops, "reference loop") + " left at exit"
+	}
+	if slices.ContainsFunc(hosts, stuck) {
+		return results.Leak, units.Plural(run.Stats.Backlog, "dead object") + " never released"
+	}
+	return results.OK, ""
+}
+
+// stuck reports whether nothing has been taken from the host's backlog for some time.
+func stuck(host *record.Host) bool {
+	drained := func(s stats.Snapshot) int64 { return s.Noticed - s.Backlog }
+	last := host.Last()
+	for _, sample := range slices.Backward(host.Samples) {
+		if sample.Stats.Backlog == 0 || drained(sample.Stats) != drained(last.Stats) {
+			return false
+		}
+		if last.Time.Sub(sample.Time) >= stuckAfter {
+			return true
+		}
+	}
+	return false
+}
+
+// combine adds up the hosts of one run.
+func combine(hosts []*record.Host, began time.Time, elapsed time.Duration) results.Run {
+	run := results.Run{Elapsed: elapsed, Hosts: len(hosts), Timeline: timeline(hosts, began, elapsed)}
+	var calls, waits []stats.Bucket
+	var reporting time.Duration
+	for _, host := range hosts {
+		last := host.Last()
+		run.Java, run.Python = cmp.Or(run.Java, host.Java), cmp.Or(run.Python, host.Python)
+		run.Overridden = append(run.Overridden, host.Overridden...)
+		run.PeakMemory = max(run.PeakMemory, last.PeakResident)
+		run.Collections += last.Collections
+		run.Stats = add(run.Stats, last.Stats)
+		calls, waits = append(calls, host.CallLatency...), append(waits, host.ReleaseWait...)
+		reporting = max(reporting, host.LeaksTook)
+		var leaks results.Leaks
+		if json.Unmarshal(host.Leaks, &leaks) == nil {
+			run.Leaks = addLeaks(run.Leaks, leaks)
+		}
+	}
+	// The leak report is ours, and takes longest under the strategies that leave most behind.
+	run.Elapsed -= reporting
+	slices.Sort(run.Overridden)
+	run.Overridden = slices.Compact(run.Overridden)
+	run.PeakMemory = max(run.PeakMemory, run.Timeline.Peak())
+	run.Latency, run.ReleaseWait = results.NewSpread(calls), results.NewSpread(waits)
+	if run.Leaks != nil {
+		run.Left = new(run.Leaks.Handles + run.Stats.Backlog)
+	}
+	return run
+}
+
+func add(a, b stats.Snapshot) stats.Snapshot {
+	sum := a
+	total, other := reflect.ValueOf(&sum).Elem(), reflect.ValueOf(b)
+	for i := range total.NumField() {
+		total.Field(i).SetInt(total.Field(i).Int() + other.Field(i).Int())
+	}
+	sum.PeakBacklog = max(a.PeakBacklog, b.PeakBacklog)
+	sum.LongestForcedPause = max(a.LongestForcedPause, b.LongestForcedPause)
+	return sum
+}
+
+func addLeaks(sum *results.Leaks, more results.Leaks) *results.Leaks {
+	if sum == nil {
+		sum = &results.Leaks{}
+	}
+	sum.Handles += more.Handles
+	sum.Note = cmp.Or(sum.Note, more.Note)
+	byType := func(t *results.LeakType) (string, *int64) { return t.Type, &t.Count }
+	sum.Types, sum.Uncollected = merge(sum.Types, more.Types, byType), merge(sum.Uncollected, more.Uncollected, byType)
+	sum.Loops = merge(sum.Loops, more.Loops, func(l *results.Loop) (string, *int64) { return l.Path, &l.Count })
+	return sum
+}
+
+// merge adds the counts of items with the same name, and puts the highest first.
+func merge[T any](sum, more []T, open func(*T) (name string, count *int64)) []T {
+	var merged []T
+	places := map[string]int{}
+	for _, item := range slices.Concat(sum, more) {
+		name, count := open(&item)
+		if place, known := places[name]; known {
+			_, total := open(&merged[place])
+			*total += *count
+		} else {
+			places[name] = len(merged)
+			merged = append(merged, item)
+		}
+	}
+	slices.SortStableFunc(merged, func(a, b T) int {
+		_, first := open(&a)
+		_, second := open(&b)
+		return cmp.Compare(*second, *first)
+	})
+	return merged
+}
+
+// timeline puts the samples of all hosts on one grid, and adds up the hosts that ran in each step.
+func timeline(hosts []*record.Host, began time.Time, elapsed time.Duration) results.Timeline {
+	const mostSteps, shortestStep = 120, 50 * time.Millisecond
+	step := max(elapsed/(mostSteps-1)+1, shortestStep)
+	steps := int(elapsed/step) + 1
+	line := results.Timeline{Step: step, Memory: make([]int64, steps), Backlog: make([]int64, steps), Held: make([]int64, steps)}
+	place := func(s record.Sample) int { return min(max(int(s.Time.Sub(began)/step), 0), steps-1) }
+	end := 0
+	for _, host := range hosts {
+		samples, latest := host.Samples, host.Samples[0]
+		for i := place(latest); len(samples) > 0; i++ {
+			var memory, backlog, held int64
+			note := func(s record.Sample) {
+				memory, backlog, held = max(memory, s.Resident), max(backlog, s.Stats.Backlog), max(held, results.Held(s.Stats))
+			}
+			if place(samples[0]) > i {
+				note(latest)
+			}
+			for ; len(samples) > 0 && place(samples[0]) <= i; samples = samples[1:] {
+				latest = samples[0]
+				note(latest)
+			}
+			line.Memory[i] += memory
+			line.Backlog[i] += backlog
+			line.Held[i] += held
+			end = max(end, i+1)
+		}
+	}
+	line.Memory, line.Backlog, line.Held = line.Memory[:end], line.Backlog[:end], line.Held[:end]
+	return line
+}

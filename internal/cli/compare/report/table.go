@@ -1,0 +1,242 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gojpy/gojpy/internal/cli/compare/analysis"
+	"github.com/gojpy/gojpy/internal/cli/compare/results"
+	"github.com/gojpy/gojpy/internal/cli/compare/units"
+)
+
+// table is what all three reports lay out, each in its own way. The first column names the row.
+type table struct {
+	Columns []column
+	Rows    [][]entry
+}
+
+type column struct {
+	Title   string
+	Numeric bool
+	// Meaning explains the column in a legend.
+	Meaning string
+	// spare ranks the columns that a narrow terminal does without, the highest first. Zero stays.
+	spare int
+}
+
+type entry struct {
+	Text string
+	// Margin is the reach of the confidence interval, and Interval its ends.
+	Margin, Interval string
+	Tone             tone
+}
+
+// tone grades an entry. Its value is also a class in the style sheet.
+type tone string
+
+const (
+	plain tone = ""
+	good  tone = "good"
+	warn  tone = "warn"
+	bad   tone = "bad"
+	muted tone = "muted"
+)
+
+const winnerMark = "*"
+
+var unknown = entry{Text: "-", Tone: muted}
+
+func outcomeTone(outcome results.Outcome) tone {
+	switch outcome {
+	case results.OK:
+		return good
+	case results.Leak:
+		return warn
+	}
+	return bad
+}
+
+// outcome says how a row ended and, unless all of its runs agree, how often.
+func outcome(row analysis.Row) entry {
+	worst, count := row.Outcome()
+	if worst == results.OK && row.Bloated {
+		return entry{Text: "bloat", Tone: warn}
+	}
+	e := entry{Text: string(worst), Tone: outcomeTone(worst)}
+	if count < len(row.Runs) {
+		e.Text += fmt.Sprintf(" %d/%d", count, len(row.Runs))
+	}
+	return e
+}
+
+func figure(f analysis.Figure, write func(float64) string) entry {
+	if !f.Known() {
+		return unknown
+	}
+	e := entry{Text: write(f.Median)}
+	if f.Confidence > 0 {
+		e.Interval = fmt.Sprintf("%s to %s, with %.0f%% confidence", write(f.Lo), write(f.Hi), 100*f.Confidence)
+	}
+	return e
+}
+
+func withMargin(f analysis.Figure, write func(float64) string) entry {
+	e := figure(f, write)
+	if f.Confidence > 0 {
+		e.Margin = fmt.Sprintf("±%.0f%%", 100*f.Margin())
+	}
+	return e
+}
+
+// figures is a group's main table.
+func figures(g analysis.Group) table {
+	speed, write := column{Title: "run time", Numeric: true, Meaning: "from the command's start to its end"}, units.Nanos
+	latency := "the time of a call across the border"
+	if g.Workload.BuiltIn {
+		speed, write = column{Title: "ops/s", Numeric: true, Meaning: "operations a second"}, units.Count
+		latency = "the time of an operation"
+	}
+	speed.Meaning += "; " + winnerMark + " is clearly the fastest that ended well"
+	t := table{Columns: []column{
+		{Title: "strategy/gil"},
+		{Title: "outcome", Meaning: "leak: dead objects stayed; bloat: over twice the memory of the leanest"},
+		speed,
+		{Title: "p99 call", Numeric: true, Meaning: latency + " that 99% stayed under", spare: 1},
+		{Title: "worst call", Numeric: true, Meaning: "the longest of them", spare: 4},
+		{Title: "ctor wait", Numeric: true, Meaning: "the time that constructors of handles were blocked on the GIL", spare: 2},
+		{Title: "peak backlog", Numeric: true, Meaning: "the most dead objects that waited for release at once", spare: 3},
+		{Title: "p99 release", Numeric: true, Meaning: "how long they waited, once a collection had found them", spare: 5},
+		{Title: "peak memory", Numeric: true, Meaning: "resident, for Java, Python and Go together"},
+		{Title: "objects left", Numeric: true, Meaning: "Python objects that handles still held at the end"},
+	}}
+	for _, row := range g.Rows {
+		speed, memory := withMargin(row.Speed(), write), withMargin(row.Memory, units.Bytes)
+		if g.Wins(row) {
+			speed.Text, speed.Tone = winnerMark+speed.Text, good
+		}
+		if row.Bloated {
+			memory.Tone = warn
+		}
+		left := figure(row.Left, units.Count)
+		if row.Worst().Outcome == results.Leak && row.Left.Known() {
+			left.Tone = warn
+		}
+		t.Rows = append(t.Rows, []entry{
+			{Text: row.Setting.String()}, outcome(row), speed,
+			figure(row.P99, units.Nanos), figure(row.Longest, units.Nanos), figure(row.ConstructorWait, units.Nanos),
+			figure(row.PeakBacklog, units.Count), figure(row.ReleaseWait, units.Nanos), memory, left,
+		})
+	}
+	return t
+}
+
+const overviewMeaning = "Where several strategies are ok, each speed is given as a share of the highest. Only " + winnerMark + " marks a clear winner."
+
+// overview has a column for each strategy, and a row for each group and GIL policy. One group needs none.
+func overview(a *analysis.Analysis) *table {
+	if len(a.Groups) < 2 {
+		return nil
+	}
+	t := &table{Columns: []column{{Title: "workload"}}}
+	place := func(row analysis.Row) int {
+		return slices.IndexFunc(t.Columns, func(c column) bool { return c.Title == row.Label() })
+	}
+	for _, g := range a.Groups {
+		for _, row := range g.Rows {
+			if place(row) < 0 {
+				t.Columns = append(t.Columns, column{Title: row.Label()})
+			}
+		}
+	}
+	for _, g := range a.Groups {
+		for _, gil := range []results.GIL{results.Drop, results.Hold} {
+			line, measured := slices.Repeat([]entry{unknown}, len(t.Columns)), false
+			line[0] = entry{Text: a.Title(g)}
+			if gil == results.Hold {
+				line[0].Text += ", gil=hold"
+			}
+			for _, row := range g.Rows {
+				if row.GIL == gil {
+					line[place(row)], measured = standing(g, row), true
+				}
+			}
+			if measured {
+				t.Rows = append(t.Rows, line)
+			}
+		}
+	}
+	return t
+}
+
+func standing(g analysis.Group, row analysis.Row) entry {
+	e := outcome(row)
+	if share := g.Share(row); row.Sound() && share > 0 {
+		e.Text += fmt.Sprintf(" %.0f%%", 100*share)
+	}
+	if g.Wins(row) {
+		e.Text += winnerMark
+	}
+	return e
+}
+
+// testView is one figure of a group's tests under each setting.
+type testView struct {
+	Title string
+	table
+}
+
+// testViews covers the first tests of the group, which are those that vary and then the slowest.
+func testViews(g analysis.Group, most int) []testView {
+	if len(g.Tests) == 0 {
+		return nil
+	}
+	view := func(title string, show func(analysis.TestCell) entry) testView {
+		t := table{Columns: []column{{Title: "test"}}}
+		for _, row := range g.Rows {
+			t.Columns = append(t.Columns, column{Title: row.Setting.String(), Numeric: true})
+		}
+		for _, test := range g.Tests[:min(most, len(g.Tests))] {
+			line := []entry{{Text: test.Name}}
+			for _, cell := range test.Cells {
+				line = append(line, show(cell))
+			}
+			t.Rows = append(t.Rows, line)
+		}
+		if len(g.Tests) > most {
+			title += fmt.Sprintf(" (%d of %s)", most, units.Plural(len(g.Tests), "test"))
+		}
+		return testView{title, t}
+	}
+	return []testView{
+		view("Time of each test", testTime),
+		view("Handles that each test made", func(c analysis.TestCell) entry { return figure(c.Made, units.Count) }),
+		view("Growth in unreleased handles", func(c analysis.TestCell) entry { return figure(c.Held, units.Count) }),
+		view("Growth in memory", func(c analysis.TestCell) entry { return figure(c.Memory, units.Bytes) }),
+		view("Time spent waiting for the GIL", func(c analysis.TestCell) entry { return figure(c.GILWait, units.Nanos) }),
+	}
+}
+
+func testTime(c analysis.TestCell) entry {
+	switch c.Status {
+	case "", results.Passed:
+		return figure(c.Elapsed, units.Nanos)
+	case results.TestFailed, results.Unfinished:
+		return entry{Text: c.Status, Tone: bad}
+	case analysis.Flaky:
+		return entry{Text: c.Status, Tone: warn}
+	}
+	return entry{Text: c.Status, Tone: muted}
+}
+
+// HasMargins reports whether some entry of a column has one, so that the others leave room for it.
+func (t table) HasMargins(index int) bool {
+	return slices.ContainsFunc(t.Rows, func(row []entry) bool { return row[index].Margin != "" })
+}
+
+// legend returns the columns that need explaining.
+func (t table) legend() []column {
+	return slices.DeleteFunc(slices.Clone(t.Columns), func(c column) bool { return c.Meaning == "" })
+}
+
+func (e entry) String() string { return strings.TrimSpace(e.Text + " " + e.Margin) }

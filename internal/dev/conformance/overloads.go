@@ -1,0 +1,51 @@
+package conformance
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/gojpy/gojpy/internal/dev/tasks"
+)
+
+// Overloads generates overload sets and calls from seed, and finds the calls that end differently.
+func (p *Pair) Overloads(seed int) (Finding, error) {
+	generator, number := p.path("overloads.py"), strconv.Itoa(seed)
+	folder, err := os.MkdirTemp(p.dir, "overloads")
+	if err != nil {
+		return Finding{}, err
+	}
+	if _, err := tasks.Tool(p.theirs.pythonCommand(generator, "write", number, folder)...); err != nil {
+		return Finding{}, err
+	}
+	if err := p.compile(folder, folder); err != nil {
+		return Finding{}, err
+	}
+	ours, theirs, err := onBoth(p, func(s side) ([]string, error) {
+		return p.lines(s, s.pythonCommand(generator, "call", number), "JPY_JVM_CLASSPATH="+joinPaths(p.classPath, folder))
+	})
+	finding := unequalCalls(ours, theirs)
+	finding.Summary += " (seed " + number + ")"
+	return finding, err
+}
+
+// unequalCalls takes lines that hold a call, a tab and its outcome.
+func unequalCalls(ours, theirs []string) Finding {
+	var f Finding
+	if len(ours) != len(theirs) {
+		f.Faults = append(f.Faults, fmt.Sprintf("gojpy made %d calls and jpy %d", len(ours), len(theirs)))
+	}
+	alike := 0
+	for i := range min(len(ours), len(theirs)) {
+		if ours[i] == theirs[i] {
+			alike++
+			continue
+		}
+		call, expected, _ := strings.Cut(theirs[i], "\t")
+		_, actual, _ := strings.Cut(ours[i], "\t")
+		f.Faults = append(f.Faults, fmt.Sprintf("%s\n  jpy:   %s\n  gojpy: %s", call, expected, actual))
+	}
+	f.Summary = fmt.Sprintf("%d generated calls, %d alike", len(theirs), alike)
+	return f
+}

@@ -1,0 +1,93 @@
+package dist
+
+import (
+	"archive/zip"
+	"bytes"
+	"crypto/sha256"
+	"debug/elf"
+	_ "embed"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/gojpy/gojpy/internal/host/assets"
+	"github.com/gojpy/gojpy/internal/host/version"
+)
+
+//go:embed loader.py
+var loader []byte
+
+const wheelMetadata = `Metadata-Version: 2.1
+Name: gojpy
+Version: %s
+Summary: %s
+Requires-Python: >=3.10,<3.15
+`
+
+const wheelFormat = `Wheel-Version: 1.0
+Generator: gojpy
+Root-Is-Purelib: false
+Tag: %s
+`
+
+// packWheel makes one wheel for every supported Python, as the library binds the C API at run time.
+func packWheel(classes, library []byte) (file, error) {
+	system, err := platformTag(library)
+	if err != nil {
+		return file{}, err
+	}
+	name, tag := "gojpy-"+version.Number(), "py3-none-"+system
+	var files []file
+	if err := assets.EachPythonFile(func(name string, data []byte) { files = append(files, file{name, data}) }); err != nil {
+		return file{}, err
+	}
+	files = append(files,
+		file{"_gojpy/__init__.py", loader},
+		file{"_gojpy/" + libraryName, library},
+		file{"_gojpy/" + assets.JarName(), classes},
+		file{name + ".dist-info/METADATA", fmt.Appendf(nil, wheelMetadata, version.Number(), summary)},
+		file{name + ".dist-info/WHEEL", fmt.Appendf(nil, wheelFormat, tag)})
+
+	var wheel bytes.Buffer
+	archive := zip.NewWriter(&wheel)
+	err = errors.Join(addToZip(archive, files...), addToZip(archive, record(name+".dist-info/RECORD", files)), archive.Close())
+	return file{name + "-" + tag + ".whl", wheel.Bytes()}, err
+}
+
+func record(name string, files []file) file {
+	var lines []byte
+	for _, f := range files {
+		sum := sha256.Sum256(f.data)
+		lines = fmt.Appendf(lines, "%s,sha256=%s,%d\n", f.name, base64.RawURLEncoding.EncodeToString(sum[:]), len(f.data))
+	}
+	return file{name, fmt.Appendf(lines, "%s,,\n", name)}
+}
+
+// platformTag names the oldest glibc that can load the library, so that pip refuses an older system.
+func platformTag(library []byte) (string, error) {
+	machine, ok := map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH]
+	if !ok {
+		return "", fmt.Errorf("dist: no wheel can be made for %s (build on amd64 or arm64)", platform)
+	}
+	image, err := elf.NewFile(bytes.NewReader(library))
+	if err != nil {
+		return "", err
+	}
+	symbols, err := image.ImportedSymbols()
+	if err != nil {
+		return "", err
+	}
+	needed := 0
+	for _, symbol := range symbols {
+		var minor int
+		if _, err := fmt.Sscanf(symbol.Version, "GLIBC_2.%d", &minor); err == nil {
+			needed = max(needed, minor)
+		}
+	}
+	if needed == 0 { // another C library
+		return "linux_" + machine, nil
+	}
+	const oldestKnownToPip = 17
+	return fmt.Sprintf("manylinux_2_%d_%s", max(needed, oldestKnownToPip), machine), nil
+}

@@ -1,0 +1,74 @@
+package tasks
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gojpy/gojpy/internal/dev/child"
+	"github.com/gojpy/gojpy/internal/dev/dist"
+	"github.com/gojpy/gojpy/internal/dev/toolchain"
+)
+
+const (
+	sparkExample = "examples/spark"
+	sparkLimit   = 30 * time.Minute
+)
+
+// Dist writes a release to dist.
+func Dist() error {
+	paths, err := dist.WriteRelease("dist")
+	if err == nil {
+		fmt.Println(strings.Join(paths, "\n"))
+	}
+	return err
+}
+
+// PublishLocal puts the jar in the local Maven repository.
+func PublishLocal() error {
+	repository, err := dist.LocalRepository()
+	if err != nil {
+		return err
+	}
+	return withPackages(func(packages dist.Packages) error {
+		path, err := dist.Publish(packages.Jar, repository)
+		if err == nil {
+			fmt.Println(path)
+		}
+		return err
+	})
+}
+
+// Spark runs the Spark example.
+func Spark() error {
+	python, err := toolchain.Spark()
+	if err != nil {
+		return err
+	}
+	return withPackages(func(packages dist.Packages) error {
+		fmt.Println("running five Spark jobs, which takes some minutes")
+		result, err := child.Run(child.Command{
+			Args: []string{python, filepath.Join(sparkExample, "run.py"), packages.Jar}, Env: ownSettings, Limit: sparkLimit,
+		})
+		fmt.Print(result.Output())
+		if err == nil && !result.OK() {
+			err = fmt.Errorf("%s %s", sparkExample, result.Ending())
+		}
+		return err
+	})
+}
+
+func withPackages(use func(dist.Packages) error) error {
+	dir, err := os.MkdirTemp("", "gojpy-packages")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	packages, err := dist.WritePackages(dir)
+	if err != nil {
+		return err
+	}
+	return use(packages)
+}

@@ -1,0 +1,100 @@
+package toolchain
+
+import (
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gojpy/gojpy/internal/platform/usercache"
+)
+
+// ErrNoConda means that a conda-forge environment cannot be made on this machine.
+var ErrNoConda = errors.New("none of micromamba, mamba and conda is on PATH")
+
+// Python returns the executable of a virtual environment with pytest and NumPy.
+func Python() (string, error) {
+	return Venv("python", "pytest==9.0.2",
+		`numpy==2.3.5; python_version >= "3.11"`, `numpy==2.2.6; python_version < "3.11"`)
+}
+
+// PythonLinters returns the folder that holds ruff and mypy.
+func PythonLinters() (string, error) {
+	python, err := Venv("python-linters", "ruff==0.14.10", "mypy==1.19.1")
+	return filepath.Dir(python), err
+}
+
+// Spark returns the executable of a virtual environment with PySpark, whose package holds Spark itself.
+func Spark() (string, error) {
+	return Venv("spark", "pyspark==4.0.1", "pandas==2.3.3", "pyarrow==21.0.0")
+}
+
+// Jupyter returns the executable of a virtual environment with Jupyter's Python kernel and its client.
+func Jupyter() (string, error) { return Venv("jupyter", "ipykernel==7.1.0") }
+
+// FreeThreadedPython returns the executable of CPython 3.14t with pytest and NumPy, or ErrNoConda.
+func FreeThreadedPython() (string, error) {
+	dir, err := CondaEnv("python3.14t", "python-freethreading=3.14", "numpy", "pytest")
+	return filepath.Join(dir, "bin", "python"), err
+}
+
+// Venv returns the executable of a virtual environment, made from python3 on PATH, with pip's requirements.
+func Venv(name string, requirements ...string) (string, error) {
+	identity, err := exec.Command("python3", "-c", "import sys; print(sys.base_prefix, sys.version)").Output()
+	if err != nil {
+		return "", fmt.Errorf("toolchain: run python3: %w (install CPython 3.10 to 3.14)", err)
+	}
+	dir, err := install(name, slices.Concat(requirements, []string{string(identity)}), func(dir string) error {
+		if err := run(nil, "python3", "-m", "venv", dir); err != nil || len(requirements) == 0 {
+			return err
+		}
+		return run(nil, filepath.Join(dir, "bin", "python"),
+			slices.Concat([]string{"-m", "pip", "install", "--disable-pip-version-check"}, requirements)...)
+	})
+	return filepath.Join(dir, "bin", "python"), err
+}
+
+// WithWheel makes in dir a virtual environment that sees the packages of python's, and has pip install a wheel there.
+// It returns the new executable.
+func WithWheel(python, wheel, dir string) (string, error) {
+	const inherit = `import sys, sysconfig, venv
+venv.create(sys.argv[1], symlinks=True)
+inner = sysconfig.get_path("purelib", "posix_prefix", {"base": sys.argv[1]})
+with open(inner + "/outer.pth", "w") as file:
+    print(sysconfig.get_path("purelib"), file=file)`
+	if err := run(nil, python, "-c", inherit, dir); err != nil {
+		return "", err
+	}
+	inner := filepath.Join(dir, "bin", "python")
+	return inner, run(nil, inner, "-m", "pip", "install", "--disable-pip-version-check", "--no-index", wheel)
+}
+
+// CondaEnv returns the folder of an environment with these conda-forge packages, or ErrNoConda.
+// Options of "create", such as --no-deps, may stand among the packages.
+func CondaEnv(name string, packages ...string) (string, error) {
+	return install(name, packages, func(dir string) error {
+		conda, err := findConda()
+		if err != nil {
+			return err
+		}
+		// Two of them at once can trip over each other in their package cache.
+		unlock, err := usercache.Lock(filepath.Join(filepath.Dir(dir), "conda"))
+		if err != nil {
+			return err
+		}
+		defer unlock()
+		create := strings.Fields("create --yes --quiet --override-channels --channel conda-forge --prefix")
+		return run(nil, conda, slices.Concat(create, []string{dir}, packages)...)
+	})
+}
+
+func findConda() (string, error) {
+	for _, name := range []string{"micromamba", "mamba", "conda"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path, nil
+		}
+	}
+	return "", ErrNoConda
+}

@@ -1,0 +1,72 @@
+package find
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/gojpy/gojpy/internal/platform/usercache"
+)
+
+// memo is the file that keeps an executable's answer, since asking takes as long as starting
+// Python. It is empty if there is no place for one.
+type memo string
+
+// memoFor names the file after all that the answer depends on.
+func memoFor(executable string) memo {
+	dir, err := usercache.Dir()
+	if err != nil {
+		return ""
+	}
+	sum := sha256.New()
+	sum.Write([]byte(probe))
+	for _, name := range []string{"PYTHONHOME", "PYTHONEXECUTABLE", "PYTHONPLATLIBDIR", "__PYVENV_LAUNCHER__", "LD_LIBRARY_PATH"} {
+		fmt.Fprintf(sum, "%q\n", os.Getenv(name))
+	}
+	folder := filepath.Dir(executable)
+	for _, path := range []string{executable, filepath.Join(folder, "pyvenv.cfg"), filepath.Join(folder, "..", "pyvenv.cfg")} {
+		var info syscall.Stat_t
+		fmt.Fprintln(sum, path, syscall.Stat(path, &info), info.Dev, info.Ino, info.Size, info.Ctim)
+	}
+	return memo(filepath.Join(dir, fmt.Sprintf("probe-%x", sum.Sum(nil)[:16])))
+}
+
+func (m memo) read() (answer, bool) {
+	output, err := os.ReadFile(string(m))
+	if err != nil {
+		return answer{}, false
+	}
+	a, err := parse(output)
+	return a, err == nil
+}
+
+// write does nothing if it cannot: the next start then asks again.
+func (m memo) write(output []byte) {
+	if m == "" {
+		return
+	}
+	file, err := os.CreateTemp(filepath.Dir(string(m)), "probe.part")
+	if err != nil {
+		return
+	}
+	defer os.Remove(file.Name())
+	_, err = file.Write(output)
+	if file.Close() == nil && err == nil {
+		_ = os.Rename(file.Name(), string(m))
+	}
+}
+
+// isProgram reports whether a file is machine code. A script, such as pyenv's, may pick another
+// Python each time.
+func isProgram(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	var magic [4]byte
+	_, err = file.Read(magic[:])
+	return err == nil && string(magic[:]) == "\x7fELF"
+}

@@ -1,0 +1,142 @@
+package interp
+
+import (
+	"bytes"
+	"os"
+	"runtime"
+	"runtime/metrics"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gojpy/gojpy/internal/cleanup"
+	"github.com/gojpy/gojpy/internal/python/cpy"
+	"github.com/gojpy/gojpy/internal/stats"
+)
+
+var (
+	// Engine holds the release queue, which Java's and Go's handles share.
+	Engine = cleanup.New(cpython{}, memory{}, (*cleanup.Signals)(cpy.Signals()))
+	// Cells tracks Go's handles.
+	Cells cleanup.Cells
+
+	forcedGo, forcedPython atomic.Int64
+)
+
+func init() { cpy.Tend = Engine.Leaving }
+
+// Hold calls f with the GIL, from any goroutine, unless the gate refuses. Run 0 is any run.
+func Hold(role cpy.Role, run uint32, f func()) error {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	entry, err := cpy.Enter(role, run)
+	if err != nil {
+		return err
+	}
+	defer entry.Leave()
+	f()
+	return nil
+}
+
+// Release gives up the reference of a closed handle: at once, or through the queue if the gate
+// refuses, since a stop that times out opens it again.
+func Release(ref uintptr, run uint32) {
+	if !cpy.Close(cpy.Ptr(ref), run) {
+		Engine.Noticed(run, []uintptr{ref})
+	}
+}
+
+// Stats returns all counters. It never waits for the GIL.
+func Stats() stats.Snapshot {
+	s := handleCounts()
+	Engine.Count(&s)
+	cpy.Count(&s)
+	s.ForcedGo, s.ForcedPython = forcedGo.Load(), forcedPython.Load()
+	return s
+}
+
+func handleCounts() (s stats.Snapshot) {
+	s.Made, s.Closed, s.Noticed = Cells.Counts()
+	theGuest().Count(&s)
+	s.Live = s.Made - s.Closed - s.Noticed
+	return s
+}
+
+// cpython is the cleanup.Interpreter.
+type cpython struct{}
+
+func (cpython) Hold(role cleanup.Role, f func()) bool {
+	if role == cleanup.Constructor {
+		return Hold(cpy.Constructor, 0, func() {
+			if !cpy.Interrupted() { // the exception is not meant for a destructor
+				f()
+			}
+		}) == nil
+	}
+	return Hold(cpy.Cleaner, 0, f) == nil
+}
+
+func (cpython) Release(refs []uintptr) { cpy.Release(refs) }
+func (cpython) Releasing() bool        { return cpy.Releasing() }
+
+func (cpython) Worker(loop func()) { theGuest().Worker(loop) }
+
+// memory is the cleanup.Memory.
+type memory struct{}
+
+var statm = sync.OnceValues(func() (*os.File, error) { return os.Open("/proc/self/statm") })
+
+// Resident is 0 where /proc is missing, so that nothing is ever forced there.
+func (memory) Resident() int64 {
+	file, err := statm()
+	if err != nil {
+		return 0
+	}
+	var text [128]byte
+	n, _ := file.ReadAt(text[:], 0) // the file is shorter than text
+	fields := bytes.Fields(text[:n])
+	if len(fields) < 2 {
+		return 0
+	}
+	pages, _ := strconv.ParseInt(string(fields[1]), 10, 64)
+	return pages * int64(os.Getpagesize())
+}
+
+func (memory) Lingers() bool                 { return cpy.FreeThreaded() }
+func (memory) Trim()                         { cpy.TrimHeap() }
+func (memory) Handles() int64                { return handleCounts().Live }
+func (memory) JavaHeap() (used, limit int64) { return theGuest().JavaHeap() }
+func (memory) JavaCollections() int64        { return theGuest().JavaCollections() }
+func (memory) CollectCycles() int            { return theGuest().CollectCycles() }
+
+func (memory) Wrappers() int64 {
+	var s stats.Snapshot
+	cpy.Count(&s)
+	return s.Wrappers
+}
+
+func (memory) CollectPython() {
+	forcedPython.Add(1)
+	cpy.Collect()
+}
+
+func (memory) CollectOwners() {
+	theGuest().Collect()
+	if made, closed, noticed := Cells.Counts(); made > closed+noticed {
+		forcedGo.Add(1)
+		CollectGo()
+	}
+}
+
+// CollectGo runs Go's collector, and waits until the handles that it found dead are queued.
+func CollectGo() {
+	runtime.GC()
+	// The wait is bounded, because the program's own cleanups may want the GIL that we hold.
+	counts := []metrics.Sample{{Name: "/gc/cleanups/queued:cleanups"}, {Name: "/gc/cleanups/executed:cleanups"}}
+	for deadline := time.Now().Add(50 * time.Millisecond); time.Now().Before(deadline); time.Sleep(50 * time.Microsecond) {
+		if metrics.Read(counts); counts[1].Value.Uint64() >= counts[0].Value.Uint64() {
+			return
+		}
+	}
+}
