@@ -24,7 +24,7 @@ func JUnit() error { return tasks.JUnit() }
 // Pytest runs the Python suites once. Pass options to pytest in PYTEST_ADDOPTS.
 func Pytest() error { return tasks.Pytest() }
 
-// Lint checks all Go, Java, Python and C files, and that the generated ones are fresh.
+// Lint checks all Go, Java, Python and C files.
 func Lint() error { return tasks.Lint() }
 
 // Format rewrites all Go, Java, Python and C files in their standard layout.

@@ -5,7 +5,9 @@
 package bridge
 
 import (
-	"github.com/gojpy/gojpy/internal/core"
+	"github.com/gojpy/gojpy/internal/host"
+	"github.com/gojpy/gojpy/internal/host/cyclepass"
+	"github.com/gojpy/gojpy/internal/leaks"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 	"github.com/gojpy/gojpy/internal/python/interp"
 	"github.com/gojpy/gojpy/internal/stats"
@@ -22,12 +24,12 @@ type Config struct {
 
 // Start starts the JVM and Python, or joins whichever of them already runs.
 func Start(config Config) (*jvm.VM, error) {
-	return core.Start(config.Java, config.Python.Python, config.Python.Properties)
+	return host.Process.Start(config.Java, config.Python.Python, config.Python.Properties)
 }
 
 // StartJava starts the JVM with org.jpy first on its class path, or adds that to one that already
 // runs. Python starts when Java calls PyLib.startPython, or Go calls [py.Start].
-func StartJava(config jvm.Config) (*jvm.VM, error) { return core.StartJava(config) }
+func StartJava(config jvm.Config) (*jvm.VM, error) { return host.Process.StartJava(config) }
 
 // RunPython runs a main program as the python command does with args, and returns its exit
 // status. The JVM starts, with the given configuration, when that program first needs it.
@@ -36,7 +38,7 @@ func StartJava(config jvm.Config) (*jvm.VM, error) { return core.StartJava(confi
 // Call it from the main goroutine, locked to the first thread by an init function, so that
 // signals interrupt Python's system calls.
 func RunPython(java jvm.Config, args []string) (status int, err error) {
-	return core.RunPython(java, args)
+	return host.Process.RunPython(java, args)
 }
 
 // Counters holds the counts of handles, of time spent waiting for the GIL, and of forced
@@ -54,34 +56,34 @@ func Stats() Counters { return interp.Stats() }
 
 // Cycles counts the Handles and Wrappers that a cycle pass freed, and the JavaCollections that it
 // forced. If the pass could not be run safely, Reason says why.
-type Cycles = core.Cycles
+type Cycles = cyclepass.Freed
 
 // CollectCycles frees loops of references that cross Java and Python, under any strategy. Python
 // pauses meanwhile. Objects that Go holds count as rooted.
-func CollectCycles() (Cycles, error) { return core.CollectCycles() }
+func CollectCycles() (Cycles, error) { return host.Process.FreeCycles() }
 
 // LeakReport counts the live Handles, and lists their Types and the dead Loops. If loops could not
 // be looked for, Note says why. Its String method gives the text for people.
-type LeakReport = core.LeakReport
+type LeakReport = leaks.Report
 
 // LeakType gives the Count of live handles to objects of one Python Type, and their sampled Sites.
-type LeakType = core.LeakType
+type LeakType = leaks.Type
 
 // LeakSite gives the Count of sampled handles that were made at one Site, a line of Java.
-type LeakSite = core.LeakSite
+type LeakSite = leaks.Site
 
 // LeakLoop gives the Count of handles in dead loops that have one Path.
-type LeakLoop = core.LeakLoop
+type LeakLoop = leaks.Loop
 
 // Leaks forces a collection in Java and in Go, and reports the handles that remain.
-func Leaks() (LeakReport, error) { return core.Leaks() }
+func Leaks() (LeakReport, error) { return host.Process.Leaks() }
 
 // ToPython hands a Java object to Python. Strings and boxes become Python's own values, a
 // PyObject becomes the object behind it, nil becomes None, and anything else gets a wrapper.
 func ToPython(object *jvm.Object) (result *py.Object, err error) {
 	err = object.Borrow(func(ref uintptr) error {
 		return py.Hold(func(g *py.GIL) (err error) {
-			pointer := core.ToPython(ref)
+			pointer := host.Process.Border().ToPython(ref)
 			if pointer == 0 {
 				return pending(g)
 			}
@@ -102,7 +104,7 @@ func ToJava(object *py.Object) (result *jvm.Object, err error) {
 			return err
 		}
 		defer cpy.Ptr(pointer).Release()
-		global, ok := core.ToJava(pointer)
+		global, ok := host.Process.Border().ToJava(pointer)
 		if !ok {
 			return pending(g)
 		}
@@ -122,11 +124,11 @@ func pending(g *py.GIL) error {
 		return err
 	}
 	defer exception.Close()
-	host, err := py.Import("jpy._host")
+	module, err := py.Import("jpy._host")
 	if err != nil {
 		return err
 	}
-	defer host.Close()
-	_, err = host.CallMethod("throw", exception)
+	defer module.Close()
+	_, err = module.CallMethod("throw", exception)
 	return err
 }

@@ -1,11 +1,10 @@
-#ifndef GOJVM_GLUE_H
-#define GOJVM_GLUE_H
+#pragma once
 
 #include "../internal/java/jni/gojni.h"
 
 // frame.c. Holds that nest with no Java code between them are a family, and share local references.
 typedef struct {
-	uint64_t id, family;
+  uint64_t id, family;
 } gojvm_hold;
 
 uint64_t gojvm_owner(void);
@@ -15,22 +14,13 @@ void gojvm_restore(gojvm_hold previous);
 // native.c. A native method's arguments, as the calling convention left them: after the JNIEnv * and the
 // receiver, integers fill GOJVM_INTEGER_REGISTERS words and floating-point numbers fill their own registers.
 // Whatever is left over of either follows in words, in order.
-enum { GOJVM_MAX_PARAMETERS = 16, GOJVM_FLOAT_REGISTERS = 8 };
-#if defined(__x86_64__)
-enum { GOJVM_INTEGER_REGISTERS = 4 };
-#elif defined(__aarch64__)
-enum { GOJVM_INTEGER_REGISTERS = 6 };
-#else
-#error "only the calling conventions of x86-64 and arm64 are known"
-#endif
+enum { GOJVM_MAX_PARAMETERS = 16, GOJVM_INTEGER_REGISTERS = PLATFORM_INTEGER_REGISTERS - 2 };
 
 typedef struct {
-	uint64_t words[GOJVM_MAX_PARAMETERS];
-	double floats[GOJVM_FLOAT_REGISTERS];
+  uint64_t words[GOJVM_MAX_PARAMETERS];
+  double floats[PLATFORM_FLOAT_REGISTERS];
 } gojvm_arguments;
 
-void *gojvm_native_entry(uintptr_t vm, int floating);
+void *gojvm_native_entry(int floating);
 void *gojvm_invoke_entry(void);
 void *gojvm_release_entry(void);
-
-#endif

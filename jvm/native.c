@@ -8,45 +8,38 @@
 #include "_cgo_export.h"
 #include "glue.h"
 
-enum { VM_GET_ENV = 6, JVMTI_VERSION = 0x30010200, JVMTI_GET_FRAME_LOCATION = 18 };
-
-static JNIEnv *_Atomic jvmti; // a jvmtiEnv * has the same shape
-
 #define EIGHT(prefix) prefix##0, prefix##1, prefix##2, prefix##3, prefix##4, prefix##5, prefix##6, prefix##7
 #define PARAMETERS JNIEnv *env, jobject self, EIGHT(uint64_t a), EIGHT(uint64_t b), EIGHT(double f)
-#define ARGUMENTS &(gojvm_arguments){{EIGHT(a), EIGHT(b)}, {EIGHT(f)}}
+#define ARGUMENTS \
+  &(gojvm_arguments) { \
+    {EIGHT(a), EIGHT(b)}, { EIGHT(f) } \
+  }
 
 static uint64_t dispatch(JNIEnv *env, jobject self, gojvm_arguments *arguments) {
-	jmethodID method = NULL;
-	jlong location;
-	JNIEnv *tool = jvmti;
-	GOJNI_AT(tool, JVMTI_GET_FRAME_LOCATION, jint, jobject, jint, jmethodID *, jlong *)(tool, NULL, 0, &method, &location);
-	return gojvmNative((uintptr_t)env, (uintptr_t)method, (uintptr_t)self, arguments);
+  jmethodID method = NULL;
+  jlong location;
+  GOJNI_TOOL(GetFrameLocation, jobject, jint, jmethodID *, jlong *)(gojni_tool, NULL, 0, &method, &location);
+  return gojvmNative((uintptr_t)env, (uintptr_t)method, (uintptr_t)self, arguments);
 }
 
 static uint64_t integer_entry(PARAMETERS) { return dispatch(env, self, ARGUMENTS); }
 
 // A float is the low half of the register that holds a double.
 static double floating_entry(PARAMETERS) {
-	uint64_t bits = dispatch(env, self, ARGUMENTS);
-	double value;
-	memcpy(&value, &bits, sizeof value);
-	return value;
+  uint64_t bits = dispatch(env, self, ARGUMENTS);
+  double value;
+  memcpy(&value, &bits, sizeof value);
+  return value;
 }
 
 // gojvm_native_entry must be called on an attached thread. It returns NULL if the JVM has no JVMTI.
-void *gojvm_native_entry(uintptr_t raw, int floating) {
-	if (jvmti == NULL) {
-		JavaVM *vm = (JavaVM *)raw;
-		JNIEnv *tool;
-		if (((jint(*)(JavaVM *, JNIEnv **, jint))(*vm)[VM_GET_ENV])(vm, &tool, JVMTI_VERSION) != 0) return NULL;
-		jvmti = tool;
-	}
-	return floating ? (void *)floating_entry : (void *)integer_entry;
+void *gojvm_native_entry(int floating) {
+  if (!gojni_open_tool()) return NULL;
+  return floating ? (void *)floating_entry : (void *)integer_entry;
 }
 
 static jobject invoke(JNIEnv *env, jobject self, jobject proxy, jobject method, jobject args) {
-	return (jobject)gojvmInvoke((uintptr_t)env, (uintptr_t)self, (uintptr_t)proxy, (uintptr_t)method, (uintptr_t)args);
+  return (jobject)gojvmInvoke((uintptr_t)env, (uintptr_t)self, (uintptr_t)proxy, (uintptr_t)method, (uintptr_t)args);
 }
 
 static void release(JNIEnv *env, jobject self) { gojvmRelease((uintptr_t)env, (uintptr_t)self); }

@@ -53,7 +53,7 @@ func (e env) bind(m *Method, signature string, function reflect.Value) error {
 	if err := checkShape(function.Type(), m, len(m.parameters)); err != nil {
 		return err
 	}
-	entry := C.gojvm_native_entry(C.uintptr_t(jni.VM()), C.int(jni.Bool(isFloating(m.kind))))
+	entry := C.gojvm_native_entry(C.int(jni.Bool(isFloating(m.kind))))
 	if entry == nil {
 		return errors.New("this JVM has no JVMTI, which Bind needs (use Implement)")
 	}

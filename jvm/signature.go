@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/abi"
 )
 
 const maxDimensions = 255
@@ -43,7 +43,7 @@ func cutDescriptor(s string) (descriptor, rest string, ok bool) {
 			return "", s, false
 		}
 		length = len(name) + 2
-	case strings.IndexByte(jni.Primitives, element[0]) < 0:
+	case strings.IndexByte(abi.Primitives, element[0]) < 0:
 		return "", s, false
 	}
 	return s[:dimensions+length], s[dimensions+length:], true

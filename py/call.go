@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gojpy/gojpy/internal/abi"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 	"github.com/gojpy/gojpy/internal/python/interp"
 )
@@ -128,11 +129,11 @@ func pack(to *cpy.QuickArguments, args []any) bool {
 func packNumber(to *cpy.QuickArguments, index int, arg any) bool {
 	switch v := arg.(type) {
 	case int:
-		to.Set(index, cpy.KindInt, int64(v))
+		to.Set(index, abi.KindInt, int64(v))
 	case int64:
-		to.Set(index, cpy.KindInt, v)
+		to.Set(index, abi.KindInt, v)
 	case float64:
-		to.Set(index, cpy.KindFloat, int64(math.Float64bits(v)))
+		to.Set(index, abi.KindFloat, int64(math.Float64bits(v)))
 	default:
 		return false
 	}
@@ -142,27 +143,27 @@ func packNumber(to *cpy.QuickArguments, index int, arg any) bool {
 func unpack(value cpy.Value, target any) bool {
 	switch t := target.(type) {
 	case *int:
-		if value.Kind == cpy.KindInt {
+		if value.Kind == abi.KindInt {
 			*t = int(value.Bits)
 			return true
 		}
 	case *int64:
-		if value.Kind == cpy.KindInt {
+		if value.Kind == abi.KindInt {
 			*t = value.Bits
 			return true
 		}
 	case *float64:
-		if value.Kind == cpy.KindFloat {
+		if value.Kind == abi.KindFloat {
 			*t = value.Float()
 			return true
 		}
 	case *bool:
-		if value.Kind == cpy.KindBool {
+		if value.Kind == abi.KindBool {
 			*t = value.Bits != 0
 			return true
 		}
 	case *any:
-		return value.Kind == cpy.KindNone
+		return value.Kind == abi.KindNone
 	}
 	return false
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"unsafe"
 
+	"github.com/gojpy/gojpy/internal/abi"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
@@ -48,7 +49,7 @@ func decode(p cpy.Ptr, to reflect.Value, depth int) bool {
 	case kind == reflect.Pointer:
 		to.Set(reflect.New(to.Type().Elem()))
 		return decode(p, to.Elem(), depth+1)
-	case kind == reflect.Bool && value.Kind == cpy.KindBool:
+	case kind == reflect.Bool && value.Kind == abi.KindBool:
 		to.SetBool(value.Bits != 0)
 	case to.CanInt(), to.CanUint():
 		return decodeInteger(p, value, to)
@@ -59,11 +60,11 @@ func decode(p cpy.Ptr, to reflect.Value, depth int) bool {
 		}
 		to.SetFloat(x)
 		return ok
-	case kind == reflect.String && value.Kind == cpy.KindStr:
+	case kind == reflect.String && value.Kind == abi.KindStr:
 		text, ok := p.Text()
 		to.SetString(text)
 		return ok
-	case value.Kind != cpy.KindObject:
+	case value.Kind != abi.KindObject:
 		return mismatch(p, to)
 	case kind == reflect.Slice, kind == reflect.Array:
 		return decodeItems(p, to, depth+1)
@@ -79,13 +80,13 @@ func decode(p cpy.Ptr, to reflect.Value, depth int) bool {
 
 func naturalType(p cpy.Ptr, value cpy.Value) reflect.Type {
 	switch {
-	case value.Kind == cpy.KindBool:
+	case value.Kind == abi.KindBool:
 		return reflect.TypeFor[bool]()
-	case value.Kind == cpy.KindInt:
+	case value.Kind == abi.KindInt:
 		return reflect.TypeFor[int64]()
-	case value.Kind == cpy.KindFloat:
+	case value.Kind == abi.KindFloat:
 		return reflect.TypeFor[float64]()
-	case value.Kind == cpy.KindStr:
+	case value.Kind == abi.KindStr:
 		return reflect.TypeFor[string]()
 	case p.Is(cpy.BytesType):
 		return reflect.TypeFor[[]byte]()
@@ -102,7 +103,7 @@ func hasTextKeys(dict cpy.Ptr) bool {
 	defer tuple.Release()
 	cpy.ClearError() // a subclass that cannot be iterated fails again when it is decoded
 	for _, key := range keys {
-		if key.Classify().Kind != cpy.KindStr {
+		if key.Classify().Kind != abi.KindStr {
 			return false
 		}
 	}
@@ -117,7 +118,7 @@ func has(p cpy.Ptr, attribute string) bool {
 }
 
 func decodeInteger(p cpy.Ptr, value cpy.Value, to reflect.Value) bool {
-	if value.Kind != cpy.KindInt && value.Kind != cpy.KindBigInt && value.Kind != cpy.KindBool {
+	if value.Kind != abi.KindInt && value.Kind != abi.KindBigInt && value.Kind != abi.KindBool {
 		if !has(p, "__index__") { // NumPy's integers are no ints
 			return mismatch(p, to)
 		}
@@ -126,14 +127,14 @@ func decodeInteger(p cpy.Ptr, value cpy.Value, to reflect.Value) bool {
 		return decodeOwned(operator.Call("index", p.Retain()), to, 0)
 	}
 	if to.CanInt() {
-		if value.Kind == cpy.KindBigInt || to.OverflowInt(value.Bits) {
+		if value.Kind == abi.KindBigInt || to.OverflowInt(value.Bits) {
 			return overflow(to)
 		}
 		to.SetInt(value.Bits)
 		return true
 	}
 	n, fits := uint64(value.Bits), value.Bits >= 0
-	if value.Kind == cpy.KindBigInt {
+	if value.Kind == abi.KindBigInt {
 		digits, _ := p.Call("__format__", cpy.Str("x")).TakeText()
 		var err error
 		n, err = strconv.ParseUint(digits, 16, 64)

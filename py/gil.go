@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"sync/atomic"
-	"syscall"
 
+	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 	"github.com/gojpy/gojpy/internal/python/interp"
 )
@@ -22,7 +22,7 @@ func Hold(f func(*GIL) error) error {
 	var failure error
 	err := interp.Hold(cpy.Caller, 0, func() {
 		g := new(GIL)
-		g.thread.Store(int64(syscall.Gettid()))
+		g.thread.Store(int64(platform.ThreadID()))
 		defer g.thread.Store(0)
 		failure = f(g)
 	})
@@ -52,7 +52,7 @@ func HoldContext(ctx context.Context, f func(*GIL) error) error {
 }
 
 func (g *GIL) check() error {
-	if g == nil || g.thread.Load() != int64(syscall.Gettid()) || !cpy.HasGIL() {
+	if g == nil || g.thread.Load() != int64(platform.ThreadID()) || !cpy.HasGIL() {
 		return ErrExpired
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/dev/testenv"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 	"github.com/gojpy/gojpy/internal/python/interp"
@@ -135,7 +136,7 @@ func TestRestartsRaceWithCallersUnderEveryStrategy(t *testing.T) {
 				}
 			})
 		}
-		for _, strategy := range settings.Strategies() {
+		for _, strategy := range strategy.Plain() {
 			start(t, settings.CleanupKey, string(strategy))
 			enough := calls.Load() + 300
 			testenv.AwaitCollecting(t, "the callers have got in", func() bool { return calls.Load() > enough })

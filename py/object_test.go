@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/dev/testenv"
 	"github.com/gojpy/gojpy/internal/python/interp"
 	"github.com/gojpy/gojpy/internal/settings"
@@ -104,16 +105,16 @@ func TestDroppingACopyWhileTheOriginalIsClosedFreesOnce(t *testing.T) {
 func TestEachStrategyReleasesDroppedHandlesAtItsOwnMoment(t *testing.T) {
 	const count = 100
 	// Each says what else must happen after the collection. Those with a worker need nothing.
-	for strategy, occasion := range map[settings.Strategy]func(*testing.T){
-		settings.Init:     func(t *testing.T) { eval(t, "1") },
-		settings.Manual:   func(t *testing.T) { assert.Equal(t, count, py.Cleanup()) },
-		settings.Deferred: func(t *testing.T) { exec(t, "pass") },
-		settings.Thread:   nil,
-		settings.Adaptive: nil,
+	for name, occasion := range map[strategy.Name]func(*testing.T){
+		strategy.Init:     func(t *testing.T) { eval(t, "1") },
+		strategy.Manual:   func(t *testing.T) { assert.Equal(t, count, py.Cleanup()) },
+		strategy.Deferred: func(t *testing.T) { exec(t, "pass") },
+		strategy.Thread:   nil,
+		strategy.Adaptive: nil,
 	} {
-		t.Run(string(strategy), func(t *testing.T) {
+		t.Run(string(name), func(t *testing.T) {
 			testenv.InChild(t, func() {
-				start(t, settings.CleanupKey, string(strategy), settings.PassiveSleepKey, "5")
+				start(t, settings.CleanupKey, string(name), settings.PassiveSleepKey, "5")
 				var freed atomic.Int64
 				apply[any](t, "lambda report: setattr(Counted, '__del__', lambda self: report())", func() { freed.Add(1) })
 				abandon(t, "Counted", count)
@@ -122,7 +123,7 @@ func TestEachStrategyReleasesDroppedHandlesAtItsOwnMoment(t *testing.T) {
 					return
 				}
 				awaitNoticed(t, count)
-				if strategy != settings.Deferred {
+				if name != strategy.Deferred {
 					exec(t, "pass")
 				}
 				assert.Zero(t, freed.Load())

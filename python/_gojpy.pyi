@@ -1,4 +1,4 @@
-"""The built-in module that internal/core makes. Its callers check the arguments."""
+"""The built-in module that internal/interop and internal/host make. Its callers check the arguments."""
 
 from collections.abc import Callable
 from types import ModuleType

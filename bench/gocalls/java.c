@@ -2,9 +2,7 @@
 #include "../../internal/java/jni/gojni.h"
 #include "fused.h"
 
-// Places in the tables of JavaVM and JNIEnv.
 enum {
-  ATTACH_AS_DAEMON = 7,
   CALL_STATIC_LONG = GOJNI_CallStaticObjectMethodA + 3 * 6,
   CALL_STATIC_VOID = GOJNI_CallStaticObjectMethodA + 3 * 9,
 };
@@ -15,7 +13,7 @@ static jmethodID add, nothing;
 
 static JNIEnv *this_env(void) {
   static __thread JNIEnv *env;
-  if (!env) ((jint(*)(JavaVM *, JNIEnv **, void *))(*vm)[ATTACH_AS_DAEMON])(vm, &env, NULL);
+  if (!env) GOJNI_VM(vm, AttachCurrentThreadAsDaemon, JNIEnv **, void *)(vm, &env, NULL);
   return env;
 }
 
@@ -27,8 +25,8 @@ bool fused_bind_java(uintptr_t raw) {
   vm = (JavaVM *)raw;
   JNIEnv *env = this_env();
   jobject found = env ? GOJNI_FN(env, FindClass, jobject, const char *)(env, "org/gojpy/bench/Target") : NULL;
-  return found && (target = GOJNI_FN(env, NewGlobalRef, jobject, jobject)(env, found)) &&
-         (add = method(env, "add", "(JJ)J")) && (nothing = method(env, "nothing", "()V"));
+  return found && (target = GOJNI_FN(env, NewGlobalRef, jobject, jobject)(env, found)) && (add = method(env, "add", "(JJ)J")) &&
+         (nothing = method(env, "nothing", "()V"));
 }
 
 fused_result fused_java_add(int64_t a, int64_t b) {

@@ -5,21 +5,22 @@
 
 #include "fused.h"
 
-#define FUNCTIONS(X)                                                          \
-  X(void *, PyGILState_GetThisThreadState, void)                              \
-  X(int, PyGILState_Ensure, void)                                             \
-  X(void, PyEval_RestoreThread, void *)                                       \
-  X(void *, PyEval_SaveThread, void)                                          \
-  X(void *, PyLong_FromLongLong, long long)                                   \
-  X(long long, PyLong_AsLongLong, void *)                                     \
-  X(void *, PyObject_VectorcallDict, uintptr_t, void **, size_t, void *)      \
+#define FUNCTIONS(X) \
+  X(void *, PyGILState_GetThisThreadState, void) \
+  X(int, PyGILState_Ensure, void) \
+  X(void, PyEval_RestoreThread, void *) \
+  X(void *, PyEval_SaveThread, void) \
+  X(void *, PyLong_FromLongLong, long long) \
+  X(long long, PyLong_AsLongLong, void *) \
+  X(void *, PyObject_VectorcallDict, uintptr_t, void **, size_t, void *) \
   X(void, Py_DecRef, void *)
 
 #define DECLARE(result, name, ...) static result (*name)(__VA_ARGS__);
 FUNCTIONS(DECLARE)
 
 bool fused_bind_python(void) {
-#define BIND(result, name, ...) if (!(name = dlsym(RTLD_DEFAULT, #name))) return false;
+#define BIND(result, name, ...) \
+  if (!(name = dlsym(RTLD_DEFAULT, #name))) return false;
   FUNCTIONS(BIND)
   return true;
 }

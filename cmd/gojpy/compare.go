@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/cli/compare"
 	"github.com/gojpy/gojpy/internal/cli/compare/units"
 	"github.com/gojpy/gojpy/internal/cli/compare/workloads"
@@ -69,7 +70,7 @@ func workloadList() string {
 func addMeasuringFlags(flags *pflag.FlagSet, o *compare.Options) {
 	flags.BoolVar(&o.Quick, "quick", false, "run each cell once, and only a few short built-in workloads")
 	flags.StringSliceVar(&o.Workloads, "workloads", nil, "a `list` of NAME, NAME=SIZE or all (default "+strings.Join(compare.Usual, ",")+")")
-	flags.StringSliceVar(&o.Strategies, "strategies", nil, "a `list` of init, thread, manual, deferred, adaptive, init+thread (default the first five)")
+	flags.StringSliceVar(&o.Strategies, "strategies", nil, "a `list` of "+strategy.Choices("", "+")+" (default all but combinations)")
 	flags.StringSliceVar(&o.GIL, "gil", nil, "a `list` of GIL policies (default drop,hold)")
 	flags.StringSliceVar(&o.Pythons, "python", nil, "a `list` of Python executables or environment folders")
 	flags.Func("repeat", fmt.Sprintf("`runs` of each cell (default %d, or %d for your own workload)", compare.BuiltInRepeat, compare.OwnRepeat),

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/gojpy/gojpy/internal/core"
+	"github.com/gojpy/gojpy/internal/host"
 	"github.com/gojpy/gojpy/internal/host/assets"
 	"github.com/gojpy/gojpy/internal/host/version"
 	"github.com/gojpy/gojpy/internal/java/jdk"
@@ -20,7 +20,7 @@ import (
 func init() { runtime.LockOSThread() }
 
 func main() {
-	core.IsCommand = true
+	host.Process.IsCommand = true
 	switch filepath.Base(os.Args[0]) {
 	case "java":
 		exit(runJava(os.Args[1:]))

@@ -9,7 +9,7 @@ import (
 	"runtime"
 	"unsafe"
 
-	"github.com/gojpy/gojpy/internal/core"
+	"github.com/gojpy/gojpy/internal/host"
 	"github.com/gojpy/gojpy/internal/host/assets"
 	"github.com/gojpy/gojpy/internal/java/jni"
 )
@@ -25,7 +25,7 @@ func main() {}
 //export JNI_OnLoad
 func JNI_OnLoad(javaVM, _ unsafe.Pointer) C.int32_t {
 	const jniVersion10, jniError = 0x000a0000, -1
-	err := core.AdoptJava(uintptr(javaVM))
+	err := host.Process.AdoptJava(uintptr(javaVM))
 	if err == nil {
 		return jniVersion10
 	}
@@ -43,5 +43,5 @@ func JNI_OnLoad(javaVM, _ unsafe.Pointer) C.int32_t {
 //export gojpy_adopt_python
 func gojpy_adopt_python(folder *C.char) C.uintptr_t {
 	assets.ShippedIn(C.GoString(folder))
-	return C.uintptr_t(core.AdoptPython())
+	return C.uintptr_t(host.Process.AdoptPython())
 }

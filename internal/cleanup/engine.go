@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gojpy/gojpy/internal/abi"
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/settings"
 	"github.com/gojpy/gojpy/internal/stats"
 )
@@ -37,26 +39,13 @@ type Interpreter interface {
 	Worker(loop func())
 }
 
-// Signals is what a thread reads as it leaves a bridge call, to learn whether to call
-// Engine.Leaving. It may lie in C's memory; cpy_signals has the same layout.
-type Signals struct {
-	Backlog  atomic.Int64
-	OuterAt  atomic.Int64 // the backlog from which the outermost call drains
-	NestedAt atomic.Int64 // the backlog from which nested calls drain too
-	Polling  atomic.Int64 // not zero if callers are to watch memory
-}
-
-const (
-	never     = math.MaxInt64
-	unbounded = time.Duration(math.MaxInt64)
-	// largestChunk bounds how many references go in one call to Release.
-	largestChunk = 256
-)
+// largestChunk bounds how many references go in one call to Release.
+const largestChunk = 256
 
 // Engine owns the release queue and applies the strategy in force.
 type Engine struct {
 	py       Interpreter
-	signals  *Signals
+	signals  *abi.Signals
 	queue    queue
 	governor governor
 	run      atomic.Uint32
@@ -69,21 +58,18 @@ type Engine struct {
 }
 
 // New returns an engine that does nothing until Begin.
-func New(py Interpreter, memory Memory, signals *Signals) *Engine {
+func New(py Interpreter, memory Memory, signals *abi.Signals) *Engine {
 	e := &Engine{py: py, signals: signals}
 	e.queue.init()
 	e.governor.init(e, memory)
-	e.adopt(settings.Settings{Strategy: settings.Manual})
+	e.adopt(settings.Settings{Strategy: strategy.Manual})
 	return e
 }
 
 // Begin applies settings to a run of the interpreter. It may be called again for the same run.
 func (e *Engine) Begin(run uint32, s settings.Settings) {
 	e.run.Store(run)
-	p := e.adopt(s)
-	if loop := e.workerLoop(p); loop != nil {
-		e.workers.Go(func() { e.py.Worker(loop) })
-	}
+	e.adopt(s)
 }
 
 // Halt ends all automatic cleanup, and returns once the worker has ended.
@@ -95,7 +81,7 @@ func (e *Engine) Halt() {
 
 // Quiet is Halt without the wait.
 func (e *Engine) Quiet() {
-	e.adopt(settings.Settings{Strategy: settings.Manual, Batch: e.policy.Load().Batch})
+	e.adopt(settings.Settings{Strategy: strategy.Manual, Batch: e.policy.Load().Batch})
 }
 
 // End marks the run as over. Its references are stale from now on, and never released.
@@ -120,17 +106,13 @@ func (e *Engine) Noticed(run uint32, refs []uintptr) {
 }
 
 // Cleanup releases one batch, whatever the strategy, and returns its size.
-func (e *Engine) Cleanup() int { return e.releaseBatch(Cleaner, e.policy.Load().Batch) }
+func (e *Engine) Cleanup() int {
+	p := e.policy.Load()
+	return p.worker.Release(p.Batch)
+}
 
 // DrainAll releases the whole backlog. The caller holds the GIL.
-func (e *Engine) DrainAll() int { return e.drain(math.MaxInt, 0, unbounded) }
-
-func (e *Engine) releaseBatch(role Role, size int) (released int) {
-	if e.signals.Backlog.Load() > 0 {
-		e.py.Hold(role, func() { released = e.drain(size, 0, unbounded) })
-	}
-	return released
-}
+func (e *Engine) DrainAll() int { return e.policy.Load().caller.Release(math.MaxInt) }
 
 // drain releases at most `most` references, and stops once it has released `least` and
 // spent the budget. The caller holds the GIL. No lock is held, so destructors may do anything.

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/settings"
 )
 
@@ -158,7 +159,7 @@ func checkProgram(t *rapid.T, s settings.Settings, freeThreaded bool, threads []
 }
 
 func TestAReferenceQueuedAsItsRunEndsIsNotReleasedInTheNext(t *testing.T) {
-	h := newHost(withStrategy(settings.Manual), nil)
+	h := newHost(withStrategy(strategy.Manual), nil)
 	h.start(1)
 	h.abandon(3)
 	h.start(2)
@@ -183,7 +184,7 @@ func TestNoticingNeverWaitsForTheGIL(t *testing.T) {
 }
 
 func TestADestructorMayDropMoreAndCleanUp(t *testing.T) {
-	forEachStrategy(t, only(settings.Manual), func(t *testing.T, h *host) {
+	forEachStrategy(t, only(strategy.Manual), func(t *testing.T, h *host) {
 		h.python.destructor = func(ref uintptr) {
 			if ref < 20 {
 				h.abandon(1)
@@ -197,7 +198,7 @@ func TestADestructorMayDropMoreAndCleanUp(t *testing.T) {
 }
 
 func TestCountersShowThePeakAndTheWait(t *testing.T) {
-	forEachStrategy(t, only(settings.Manual), func(t *testing.T, h *host) {
+	forEachStrategy(t, only(strategy.Manual), func(t *testing.T, h *host) {
 		h.abandon(7)
 		time.Sleep(time.Second)
 		h.Cleanup()

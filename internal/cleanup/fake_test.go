@@ -7,11 +7,13 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gojpy/gojpy/internal/abi"
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/settings"
 	"github.com/gojpy/gojpy/internal/stats"
 )
 
-var allStrategies = append(settings.Strategies(), settings.InitThread)
+var allStrategies = strategy.All()
 
 // fakePython is an Interpreter that notes what a real one would crash on.
 type fakePython struct {
@@ -125,11 +127,11 @@ type host struct {
 func newHost(s settings.Settings, memory Memory) *host {
 	python := &fakePython{gil: make(chan struct{}, 1)}
 	python.idle.L = &python.mutex
-	return &host{Engine: New(python, memory, new(Signals)), python: python, settings: s}
+	return &host{Engine: New(python, memory, new(abi.Signals)), python: python, settings: s}
 }
 
 // withStrategy returns settings that never force a collection, and so need no Memory.
-func withStrategy(strategy settings.Strategy) settings.Settings {
+func withStrategy(strategy strategy.Name) settings.Settings {
 	s := settings.Default()
 	s.Strategy, s.Collect = strategy, false
 	return s

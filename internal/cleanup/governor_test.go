@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/settings"
 )
 
@@ -109,7 +110,7 @@ func (m *fakeMemory) idle(d time.Duration) {
 func govern(t *testing.T, change func(*settings.Settings), body func(*testing.T, *fakeMemory)) {
 	synctest.Test(t, func(t *testing.T) {
 		m := &fakeMemory{pause: 5 * time.Millisecond}
-		m.host = newHost(withStrategy(settings.Manual), m)
+		m.host = newHost(withStrategy(strategy.Manual), m)
 		m.host.python.destructor = func(uintptr) {
 			if m.queued--; m.needsTrim {
 				m.untrimmed++
@@ -205,14 +206,14 @@ func TestSlowCollectionsTakeAtMostAThirdOfTheTime(t *testing.T) {
 }
 
 func TestOnlyAdaptiveWithCollectAutoForcesCollections(t *testing.T) {
-	for _, strategy := range allStrategies {
+	for _, name := range allStrategies {
 		for _, collect := range []bool{false, true} {
-			govern(t, func(s *settings.Settings) { s.Strategy, s.Collect = strategy, collect }, func(t *testing.T, m *fakeMemory) {
+			govern(t, func(s *settings.Settings) { s.Strategy, s.Collect = name, collect }, func(t *testing.T, m *fakeMemory) {
 				m.heapLimit = 1024 * mebibyte
 				m.produce(1000, &m.dead)
 				m.produce(1000, &m.litter)
 				m.host.python.enter(func() { m.host.Leaving(true, true) })
-				assert.Equal(t, strategy == settings.Adaptive && collect, m.runs() > 0, "%s, collect %t", strategy, collect)
+				assert.Equal(t, name == strategy.Adaptive && collect, m.runs() > 0, "%s, collect %t", name, collect)
 			})
 		}
 	}

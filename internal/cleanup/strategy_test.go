@@ -8,13 +8,23 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/gojpy/gojpy/internal/settings"
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 )
 
 const testBatch = 10
 
+// The figures of the adaptive strategy, as docs/strategies.md gives them.
+const (
+	callerSlice = 100 * time.Microsecond
+	workerSlice = 2 * time.Millisecond
+	grace       = 20 * time.Millisecond
+	idlePoll    = 100 * time.Millisecond
+	helpAt      = 1 << 14
+	helpCount   = 64
+)
+
 // forEachStrategy runs body on a started host, on a fake clock, once any worker has gone to sleep.
-func forEachStrategy(t *testing.T, strategies []settings.Strategy, body func(*testing.T, *host)) {
+func forEachStrategy(t *testing.T, strategies []strategy.Name, body func(*testing.T, *host)) {
 	for _, strategy := range strategies {
 		t.Run(string(strategy), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
@@ -31,7 +41,7 @@ func forEachStrategy(t *testing.T, strategies []settings.Strategy, body func(*te
 	}
 }
 
-func only(strategy settings.Strategy) []settings.Strategy { return []settings.Strategy{strategy} }
+func only(name strategy.Name) []strategy.Name { return []strategy.Name{name} }
 
 func pass(d time.Duration) {
 	time.Sleep(d)
@@ -40,18 +50,18 @@ func pass(d time.Duration) {
 
 func TestWhoDrainsAndWhen(t *testing.T) {
 	const backlog = 25
-	type released = map[settings.Strategy]int
+	type released = map[strategy.Name]int
 	for name, occasion := range map[string]struct {
 		happen func(*host)
 		want   released
 	}{
-		"a constructor":     {(*host).Constructed, released{settings.Init: testBatch, settings.InitThread: testBatch}},
-		"an outermost call": {func(h *host) { h.call(true, func() {}) }, released{settings.Deferred: backlog, settings.Adaptive: backlog}},
+		"a constructor":     {(*host).Constructed, released{strategy.Init: testBatch, strategy.InitThread: testBatch}},
+		"an outermost call": {func(h *host) { h.call(true, func() {}) }, released{strategy.Deferred: backlog, strategy.Adaptive: backlog}},
 		"a nested call":     {func(h *host) { h.call(false, func() {}) }, released{}},
-		"a short idleness":  {func(*host) { pass(2 * grace) }, released{settings.Adaptive: backlog}},
+		"a short idleness":  {func(*host) { pass(2 * grace) }, released{strategy.Adaptive: backlog}},
 		"a long idleness": {
 			func(*host) { pass(time.Minute) },
-			released{settings.Thread: backlog, settings.InitThread: backlog, settings.Adaptive: backlog},
+			released{strategy.Thread: backlog, strategy.InitThread: backlog, strategy.Adaptive: backlog},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -84,13 +94,13 @@ func TestOnlyInitTakesTheGILInAConstructor(t *testing.T) {
 	forEachStrategy(t, allStrategies, func(t *testing.T, h *host) {
 		h.abandon(2 * helpAt)
 		h.Constructed()
-		onInit := slices.Contains([]settings.Strategy{settings.Init, settings.InitThread}, h.settings.Strategy)
+		onInit := slices.Contains([]strategy.Name{strategy.Init, strategy.InitThread}, h.settings.Strategy)
 		assert.Equal(t, onInit, h.python.holds[Constructor].Load() > 0)
 	})
 }
 
 func TestAConstructorInsideADestructorStartsNoBatch(t *testing.T) {
-	forEachStrategy(t, only(settings.Init), func(t *testing.T, h *host) {
+	forEachStrategy(t, only(strategy.Init), func(t *testing.T, h *host) {
 		h.abandon(1)
 		h.python.releasing.Store(true)
 		h.Constructed()
@@ -99,7 +109,7 @@ func TestAConstructorInsideADestructorStartsNoBatch(t *testing.T) {
 }
 
 func TestThreadSleepsBrieflyAfterAFullBatchAndLongOtherwise(t *testing.T) {
-	forEachStrategy(t, only(settings.Thread), func(t *testing.T, h *host) {
+	forEachStrategy(t, only(strategy.Thread), func(t *testing.T, h *host) {
 		h.abandon(testBatch + 1)
 		pass(h.settings.PassiveSleep)
 		assert.Equal(t, testBatch, h.python.releasedCount())
@@ -115,7 +125,7 @@ func TestThreadSleepsBrieflyAfterAFullBatchAndLongOtherwise(t *testing.T) {
 }
 
 func TestDeferredIsNotKeptByWhatArrivesMeanwhile(t *testing.T) {
-	forEachStrategy(t, only(settings.Deferred), func(t *testing.T, h *host) {
+	forEachStrategy(t, only(strategy.Deferred), func(t *testing.T, h *host) {
 		h.python.destructor = func(uintptr) { h.abandon(1) }
 		h.abandon(5)
 		h.call(true, func() {})
@@ -126,7 +136,7 @@ func TestDeferredIsNotKeptByWhatArrivesMeanwhile(t *testing.T) {
 
 func TestAdaptiveDelaysACallByAboutOneSlice(t *testing.T) {
 	for _, destructor := range []time.Duration{callerSlice / 100, callerSlice / 7, 10 * callerSlice} {
-		forEachStrategy(t, only(settings.Adaptive), func(t *testing.T, h *host) {
+		forEachStrategy(t, only(strategy.Adaptive), func(t *testing.T, h *host) {
 			h.slowDestructors(destructor)
 			h.abandon(1000)
 			began := time.Now()
@@ -138,7 +148,7 @@ func TestAdaptiveDelaysACallByAboutOneSlice(t *testing.T) {
 }
 
 func TestAdaptiveMakesProducersHelpWithALargeBacklog(t *testing.T) {
-	forEachStrategy(t, only(settings.Adaptive), func(t *testing.T, h *host) {
+	forEachStrategy(t, only(strategy.Adaptive), func(t *testing.T, h *host) {
 		h.slowDestructors(callerSlice)
 		h.abandon(helpAt - 1)
 		h.call(false, func() {})
@@ -152,7 +162,7 @@ func TestAdaptiveMakesProducersHelpWithALargeBacklog(t *testing.T) {
 }
 
 func TestAdaptiveWorkerLeavesAFreshBacklogToCallers(t *testing.T) {
-	forEachStrategy(t, only(settings.Adaptive), func(t *testing.T, h *host) {
+	forEachStrategy(t, only(strategy.Adaptive), func(t *testing.T, h *host) {
 		for range 100 {
 			h.abandon(3)
 			pass(grace / 2)
@@ -165,7 +175,7 @@ func TestAdaptiveWorkerLeavesAFreshBacklogToCallers(t *testing.T) {
 }
 
 func TestAdaptiveWorkerGivesTheGILUpBetweenSlices(t *testing.T) {
-	forEachStrategy(t, only(settings.Adaptive), func(t *testing.T, h *host) {
+	forEachStrategy(t, only(strategy.Adaptive), func(t *testing.T, h *host) {
 		h.slowDestructors(workerSlice / 10)
 		h.abandon(1000)
 		pass(grace + workerSlice/2)
@@ -189,7 +199,7 @@ func TestHaltEndsAllAutomaticCleanup(t *testing.T) {
 }
 
 func TestCleanupKeepsItsBatchSizeAfterHalt(t *testing.T) {
-	forEachStrategy(t, only(settings.Thread), func(t *testing.T, h *host) {
+	forEachStrategy(t, only(strategy.Thread), func(t *testing.T, h *host) {
 		h.abandon(testBatch + 1)
 		h.Halt()
 		assert.Equal(t, testBatch, h.Cleanup())
@@ -197,9 +207,9 @@ func TestCleanupKeepsItsBatchSizeAfterHalt(t *testing.T) {
 }
 
 func TestChangingTheStrategyReplacesTheWorker(t *testing.T) {
-	forEachStrategy(t, only(settings.Thread), func(t *testing.T, h *host) {
+	forEachStrategy(t, only(strategy.Thread), func(t *testing.T, h *host) {
 		h.abandon(5)
-		h.Begin(1, withStrategy(settings.Adaptive))
+		h.Begin(1, withStrategy(strategy.Adaptive))
 		pass(idlePoll + grace)
 		assert.EqualValues(t, 1, h.python.workers.Load())
 		assert.Equal(t, 5, h.python.releasedCount())

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 )
 
 // Names of the properties.
@@ -31,25 +33,9 @@ const (
 // It holds one key=value pair per line.
 const OverrideVariable = "GOJPY_OVERRIDE"
 
-// Strategy says who drains the release queue, and when.
-type Strategy string
-
-// The strategies.
-const (
-	Init       Strategy = "init"
-	Thread     Strategy = "thread"
-	InitThread Strategy = "init,thread"
-	Manual     Strategy = "manual"
-	Deferred   Strategy = "deferred"
-	Adaptive   Strategy = "adaptive"
-)
-
-// Strategies lists the five strategies that are not combinations.
-func Strategies() []Strategy { return []Strategy{Init, Thread, Manual, Deferred, Adaptive} }
-
 // Settings is the checked form of the properties.
 type Settings struct {
-	Strategy     Strategy
+	Strategy     strategy.Name
 	Batch        int
 	ActiveSleep  time.Duration
 	PassiveSleep time.Duration
@@ -68,9 +54,14 @@ type Settings struct {
 // Default returns the settings of a process that sets nothing.
 func Default() Settings {
 	return Settings{
-		Strategy: Adaptive, Batch: 4096, PassiveSleep: time.Second,
+		Strategy: strategy.Adaptive, Batch: 4096, PassiveSleep: time.Second,
 		Collect: true, AutoCycles: true, StopWait: 10 * time.Second,
 	}
+}
+
+// Tuning returns the part that strategies obey.
+func (s Settings) Tuning() strategy.Tuning {
+	return strategy.Tuning{Batch: s.Batch, ActiveSleep: s.ActiveSleep, PassiveSleep: s.PassiveSleep, Collect: s.Collect}
 }
 
 // Lookup returns a property's value and whether it is set.
@@ -113,21 +104,6 @@ func Read(lookup Lookup) (Settings, error) {
 	python, _ := r.lookup(PythonKey)
 	s.Python = strings.TrimSpace(python)
 	return s, r.err
-}
-
-// ParseStrategy checks a value of PyObject.cleanup.
-func ParseStrategy(text string) (Strategy, error) {
-	parts := strings.Split(text, ",")
-	for i, part := range parts {
-		parts[i] = normal(part)
-	}
-	slices.Sort(parts)
-	strategy := Strategy(strings.Join(slices.Compact(parts), ","))
-	if strategy != InitThread && !slices.Contains(Strategies(), strategy) {
-		return "", fmt.Errorf("%s=%q: unknown cleanup strategy (choose from init, thread, manual, deferred, adaptive, or combine init,thread)",
-			CleanupKey, text)
-	}
-	return strategy, nil
 }
 
 func normal(value string) string { return strings.ToLower(strings.TrimSpace(value)) }
@@ -199,11 +175,11 @@ func (r *reader) millis(key string, fallback time.Duration) time.Duration {
 	return time.Duration(r.number(key, 0, int(fallback.Milliseconds()))) * time.Millisecond
 }
 
-func (r *reader) strategy() Strategy {
+func (r *reader) strategy() strategy.Name {
 	onInit, initSet := r.optionalChoice(OnInitKey, "false", "true")
 	onThread, threadSet := r.optionalChoice(OnThreadKey, "true", "false")
-	switched := map[string]Strategy{
-		"true true": InitThread, "true false": Init, "false true": Thread, "false false": Manual,
+	switched := map[string]strategy.Name{
+		"true true": strategy.InitThread, "true false": strategy.Init, "false true": strategy.Thread, "false false": strategy.Manual,
 	}[onInit+" "+onThread]
 
 	text, isSet := r.lookup(CleanupKey)
@@ -213,9 +189,9 @@ func (r *reader) strategy() Strategy {
 		}
 		return Default().Strategy
 	}
-	named, err := ParseStrategy(text)
+	named, err := strategy.Parse(text)
 	if err != nil {
-		r.fail(err)
+		r.fail(fmt.Errorf("%s=%q: %w", CleanupKey, text, err))
 	} else if (initSet || threadSet) && named != switched {
 		r.fail(fmt.Errorf("%s=%s is at odds with %s=%s and %s=%s, which select %s (set one or the other)",
 			CleanupKey, named, OnInitKey, onInit, OnThreadKey, onThread, switched))

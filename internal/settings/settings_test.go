@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/settings"
 )
 
@@ -26,7 +27,7 @@ func TestDefaults(t *testing.T) {
 	s, err := read(t, "")
 	require.NoError(t, err)
 	assert.Equal(t, settings.Settings{
-		Strategy: settings.Adaptive, Batch: 4096, PassiveSleep: time.Second, Collect: true, AutoCycles: true, StopWait: 10 * time.Second,
+		Strategy: strategy.Adaptive, Batch: 4096, PassiveSleep: time.Second, Collect: true, AutoCycles: true, StopWait: 10 * time.Second,
 	}, s)
 }
 
@@ -36,23 +37,23 @@ func TestValuesIgnoreCaseAndSurroundingSpace(t *testing.T) {
 		"gojpy.leaks.sample=5", "gojpy.stop_wait_millis=30", "gojpy.python= /My Env/a=b ")
 	require.NoError(t, err)
 	assert.Equal(t, settings.Settings{
-		Strategy: settings.InitThread, Batch: 7, ActiveSleep: 2 * time.Millisecond, HoldGIL: true, Leaks: true, LeakSample: 5,
+		Strategy: strategy.InitThread, Batch: 7, ActiveSleep: 2 * time.Millisecond, HoldGIL: true, Leaks: true, LeakSample: 5,
 		StopWait: 30 * time.Millisecond, Python: "/My Env/a=b",
 	}, s)
 }
 
 func TestChoosingTheStrategy(t *testing.T) {
-	for properties, want := range map[string]settings.Strategy{
-		"PyObject.cleanup=deferred":                                        settings.Deferred,
-		"PyObject.cleanup=init PyObject.cleanup=manual":                    settings.Manual,
-		"PyObject.cleanup_on_init=true":                                    settings.InitThread,
-		"PyObject.cleanup_on_init=false":                                   settings.Thread,
-		"PyObject.cleanup_on_thread=true":                                  settings.Thread,
-		"PyObject.cleanup_on_thread=false":                                 settings.Manual,
-		"PyObject.cleanup_on_init=true PyObject.cleanup_on_thread=false":   settings.Init,
-		"PyObject.cleanup=manual PyObject.cleanup_on_thread=false":         settings.Manual,
-		"PyObject.cleanup=init,thread PyObject.cleanup_on_init=True":       settings.InitThread,
-		"PyObject.cleanup_on_initial=true PyObject.cleanups=true gojpy=no": settings.Adaptive,
+	for properties, want := range map[string]strategy.Name{
+		"PyObject.cleanup=deferred":                                        strategy.Deferred,
+		"PyObject.cleanup=init PyObject.cleanup=manual":                    strategy.Manual,
+		"PyObject.cleanup_on_init=true":                                    strategy.InitThread,
+		"PyObject.cleanup_on_init=false":                                   strategy.Thread,
+		"PyObject.cleanup_on_thread=true":                                  strategy.Thread,
+		"PyObject.cleanup_on_thread=false":                                 strategy.Manual,
+		"PyObject.cleanup_on_init=true PyObject.cleanup_on_thread=false":   strategy.Init,
+		"PyObject.cleanup=manual PyObject.cleanup_on_thread=false":         strategy.Manual,
+		"PyObject.cleanup=init,thread PyObject.cleanup_on_init=True":       strategy.InitThread,
+		"PyObject.cleanup_on_initial=true PyObject.cleanups=true gojpy=no": strategy.Adaptive,
 	} {
 		s, err := read(t, "", strings.Fields(properties)...)
 		require.NoError(t, err, properties)
@@ -89,7 +90,7 @@ func TestTheOverrideBeatsPropertiesAndListsThem(t *testing.T) {
 	s, err := read(t, "PyObject.cleanup=deferred\r\n\n gojpy.gil = hold\ngojpy.collect=never",
 		"PyObject.cleanup=nonsense", "PyObject.cleanup_on_init=true", "gojpy.gil=HOLD", "gojpy.cycles=manual")
 	require.NoError(t, err)
-	assert.Equal(t, settings.Deferred, s.Strategy)
+	assert.Equal(t, strategy.Deferred, s.Strategy)
 	assert.True(t, s.HoldGIL)
 	assert.False(t, s.Collect)
 	assert.False(t, s.AutoCycles)
@@ -107,7 +108,7 @@ func FuzzRead(f *testing.F) {
 			require.Regexp(t, `^(PyObject|gojpy)\.[a-z_.]+=`, err.Error(), "an error starts with the property")
 			return
 		}
-		require.True(t, s.Strategy == settings.InitThread || slices.Contains(settings.Strategies(), s.Strategy), "strategy %q", s.Strategy)
+		require.True(t, s.Strategy == strategy.InitThread || slices.Contains(strategy.Plain(), s.Strategy), "strategy %q", s.Strategy)
 		require.Positive(t, s.Batch)
 		require.GreaterOrEqual(t, min(s.ActiveSleep, s.PassiveSleep, s.StopWait, time.Duration(s.LeakSample)), time.Duration(0))
 	})

@@ -4,30 +4,25 @@ import (
 	"math/bits"
 	"sync/atomic"
 	"time"
-)
 
-// A histogram splits each power of two into 2^subBits buckets. cpy_time_call does the same.
-const (
-	subBits = 4
-	// BucketCount is the number of buckets that cover all of int64.
-	BucketCount = 64 << subBits
+	"github.com/gojpy/gojpy/internal/abi"
 )
 
 // Histogram counts durations to within about 3%. It is safe for concurrent use.
 type Histogram struct {
-	counts [BucketCount]atomic.Int64
+	counts [abi.Buckets]atomic.Int64
 }
 
 // Add counts d, count times.
 func (h *Histogram) Add(d time.Duration, count int64) {
 	value := uint64(max(d, 0))
-	shift := max(bits.Len64(value)-1-subBits, 0)
-	h.counts[shift<<subBits+int(value>>shift)].Add(count)
+	shift := max(bits.Len64(value)-1-abi.BucketBits, 0)
+	h.counts[shift<<abi.BucketBits+int(value>>shift)].Add(count)
 }
 
 // Buckets returns the buckets that are not empty, in rising order.
 func (h *Histogram) Buckets() []Bucket {
-	counts := make([]int64, BucketCount)
+	counts := make([]int64, abi.Buckets)
 	for i := range counts {
 		counts[i] = h.counts[i].Load()
 	}
@@ -39,8 +34,8 @@ func Buckets(counts []int64) []Bucket {
 	var buckets []Bucket
 	for i, count := range counts {
 		if count > 0 {
-			shift := max(i>>subBits-1, 0)
-			middle := int64(i-shift<<subBits)<<shift + 1<<shift/2
+			shift := max(i>>abi.BucketBits-1, 0)
+			middle := int64(i-shift<<abi.BucketBits)<<shift + 1<<shift/2
 			buckets = append(buckets, Bucket{Value: time.Duration(middle), Count: count})
 		}
 	}

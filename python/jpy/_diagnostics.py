@@ -2,18 +2,20 @@
 
 import _gojpy
 
+from . import _abi
+
 
 class Diag:
     """Traces to standard output. Java's PyLib.Diag shares the flags."""
 
     __slots__ = ()
     F_OFF = 0
-    F_TYPE = 1
-    F_METH = 2
-    F_EXEC = 4
-    F_MEM = 8
-    F_JVM = 16
-    F_ERR = 32
+    F_TYPE = _abi.TRACE_TYPES
+    F_METH = _abi.TRACE_METHODS
+    F_EXEC = _abi.TRACE_EXECUTION
+    F_MEM = _abi.TRACE_MEMORY
+    F_JVM = _abi.TRACE_JVM
+    F_ERR = _abi.TRACE_ERRORS
     F_ALL = 255
 
     @property

@@ -5,7 +5,7 @@ from __future__ import annotations
 from _gojpy import JType
 from _gojpy_support import cause, summarise
 
-from . import _host
+from . import _abi, _host
 from ._protocols import hold_gil, java
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 _LONGEST_CHAIN = 32
 _DEEPEST_STACK = 100
-_SUSPENDABLE = 0x2A0  # The code flags of generators, coroutines and asynchronous generators.
 
 
 def from_java(*description: Any) -> BaseException:
@@ -86,7 +85,7 @@ def _unwind(entry: TracebackType | None) -> list[str]:
         code = entry.tb_frame.f_code
         stack += (str(entry.tb_lineno or 0), code.co_filename, code.co_name)
         try:
-            if not code.co_flags & _SUSPENDABLE:
+            if not code.co_flags & _abi.CODE_SUSPENDABLE:
                 entry.tb_frame.clear()
         except RuntimeError:
             pass  # The frame still runs.

@@ -8,15 +8,15 @@ from builtins import callable, delattr, getattr, hash, repr, setattr, str, type 
 
 import _gojpy
 
+from . import _abi
+
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
     from typing import Any
 
 __all__ = ["callable", "delattr", "getattr", "hash", "index", "repr", "setattr", "str", "type"]
 
-_TRACE_EXECUTION = 4
-_MODES = {256: "single", 257: "exec", 258: "eval"}
-_VARARGS = 4
+_MODES = {_abi.INPUT_SINGLE: "single", _abi.INPUT_FILE: "exec", _abi.INPUT_EVAL: "eval"}
 
 
 def _is(kind: Any) -> Any:
@@ -87,7 +87,7 @@ def takes(function: Any, count: int) -> bool:
     if code is None:
         return True
     least = code.co_argcount - len(function.__defaults__ or ())
-    return bool(least <= count and (count <= code.co_argcount or code.co_flags & _VARARGS))
+    return bool(least <= count and (count <= code.co_argcount or code.co_flags & _abi.CODE_VARARGS))
 
 
 def lookup(mapping: Any, key: object) -> object:
@@ -144,7 +144,7 @@ def current_locals() -> object:
 
 
 def run_code(source: str | bytes, mode: int, outer: Any, inner: Any, file: str = "<string>") -> object:
-    if _gojpy.diagnostics(-1) & _TRACE_EXECUTION:
+    if _gojpy.diagnostics(-1) & _abi.TRACE_EXECUTION:
         print(f"jpy: executing {source!r}", flush=True)
     code = compile(source, file, _MODES[mode], dont_inherit=True)
     return eval(code, main_globals() if outer is None else outer, inner)
@@ -158,7 +158,7 @@ def run_file(file: str, mode: int, outer: Any, inner: Any) -> object:
 
 def run_and_report(source: str) -> int:
     try:
-        run_code(source, 257, None, None)
+        run_code(source, _abi.INPUT_FILE, None, None)
     except BaseException as error:
         sys.excepthook(type(error), error, error.__traceback__)
         return -1

@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import _gojpy
 
+from ._abi import MARK_MUTABLE, MARK_OUTPUT, MARK_RETURN, MEMBER_CONSTRUCTOR, MEMBER_FINAL, MEMBER_STATIC
+
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
     from typing import Any
-
-# The flags of org.jpy.Member, and the marks of member.go.
-STATIC, FINAL, FIELD, _CONSTRUCTOR = 1, 2, 8, 16
-_MUTABLE, _OUTPUT, _RETURN = 1, 2, 4
 
 
 class _Member:
@@ -27,7 +25,7 @@ class _Member:
     @property
     def is_static(self) -> bool:
         """Whether it belongs to the class, as constructors do."""
-        return bool(self._flags & (STATIC | _CONSTRUCTOR))
+        return bool(self._flags & (MEMBER_STATIC | MEMBER_CONSTRUCTOR))
 
     def __str__(self) -> str:
         return self._name
@@ -52,27 +50,27 @@ class JMethod(_Member):
 
     def is_param_mutable(self, index: int, /) -> bool:
         """Return whether a buffer passed here is copied back after the call."""
-        return self._mark(index, _MUTABLE, None)
+        return self._mark(index, MARK_MUTABLE, None)
 
     def set_param_mutable(self, index: int, value: bool, /) -> None:
         """Say whether a buffer passed here is copied back after the call."""
-        self._mark(index, _MUTABLE, bool(value))
+        self._mark(index, MARK_MUTABLE, bool(value))
 
     def is_param_output(self, index: int, /) -> bool:
         """Return whether a buffer passed here is not copied in."""
-        return self._mark(index, _OUTPUT, None)
+        return self._mark(index, MARK_OUTPUT, None)
 
     def set_param_output(self, index: int, value: bool, /) -> None:
         """Say whether a buffer passed here is not copied in."""
-        self._mark(index, _OUTPUT, bool(value))
+        self._mark(index, MARK_OUTPUT, bool(value))
 
     def is_param_return(self, index: int, /) -> bool:
         """Return whether this argument itself is the result when Java returns it."""
-        return self._mark(index, _RETURN, None)
+        return self._mark(index, MARK_RETURN, None)
 
     def set_param_return(self, index: int, value: bool, /) -> None:
         """Say whether this argument itself is the result when Java returns it."""
-        self._mark(index, _RETURN, bool(value))
+        self._mark(index, MARK_RETURN, bool(value))
 
     def _mark(self, index: int, mark: int, value: bool | None) -> bool:
         self.get_param_type(index)
@@ -92,15 +90,15 @@ class JField(_Member):
     @property
     def is_final(self) -> bool:
         """Whether it cannot be written."""
-        return bool(self._flags & FINAL)
+        return bool(self._flags & MEMBER_FINAL)
 
     def __get__(self, instance: object, owner: type | None = None) -> Any:
-        if instance is None and not self._flags & STATIC:
+        if instance is None and not self._flags & MEMBER_STATIC:
             return self
         return _gojpy.get_field(self._variant, instance)
 
     def __set__(self, instance: object, value: object) -> None:
-        if self._flags & FINAL:
+        if self._flags & MEMBER_FINAL:
             raise AttributeError(f"the Java field '{self._name}' is final")
         _gojpy.set_field(self._variant, instance, value)
 

@@ -8,6 +8,8 @@ from _operator import ge, gt, index, le, lt
 import _gojpy
 from _gojpy import JType
 
+from . import _abi
+
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -195,6 +197,18 @@ class _Throwable:
         return str, (str(self),)  # So that an exception which carries it can go to another process.
 
 
+_PROTOCOLS: dict[int, type] = {
+    _abi.IS_ARRAY: _Array,
+    _abi.IS_ITERABLE: _Iterable,
+    _abi.IS_COLLECTION: _Collection,
+    _abi.IS_LIST: _List,
+    _abi.IS_MAP: _Map,
+    _abi.IS_ITERATOR: _Iterator,
+    _abi.IS_CLOSEABLE: _Closeable,
+    _abi.IS_THROWABLE: _Throwable,
+}
+
+
 def _methods(template: type) -> dict[str, object]:
     return {
         name: value
@@ -207,8 +221,8 @@ def _methods(template: type) -> dict[str, object]:
 def for_traits(traits: int) -> dict[str, object]:
     """Return the methods for the bits of Types.describe."""
     methods: dict[str, object] = {}
-    for bit, template in enumerate((_Array, _Iterable, _Collection, _List, _Map, _Iterator, _Closeable, _Throwable)):
-        if traits >> bit & 1:
+    for trait, template in _PROTOCOLS.items():
+        if traits & trait:
             methods |= _methods(template)
     return methods
 

@@ -8,7 +8,8 @@ import _gojpy
 from _gojpy import JType
 
 from . import _protocols
-from ._members import FIELD, FINAL, STATIC, JField, JMethod
+from ._abi import MEMBER_FIELD, MEMBER_FINAL, MEMBER_STATIC
+from ._members import JField, JMethod
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
@@ -172,7 +173,7 @@ def _gather(cls: type) -> dict[str, object]:
     members: dict[str, object] = {}
     methods: dict[str, list[JMethod]] = {}
     for variant, name, flags, parameters in _gojpy.members(cls):
-        if flags & FIELD:
+        if flags & MEMBER_FIELD:
             members.setdefault(name, _field(variant, name, flags, live=(class_name, name) in _STREAMS))
             continue
         method = JMethod(variant, name, flags, parameters)
@@ -188,7 +189,7 @@ def _gather(cls: type) -> dict[str, object]:
 
 
 def _field(variant: int, name: str, flags: int, live: bool) -> object:
-    if flags & STATIC and flags & FINAL and not live:
+    if flags & MEMBER_STATIC and flags & MEMBER_FINAL and not live:
         try:
             return _gojpy.constant(variant, None)
         except RuntimeError:

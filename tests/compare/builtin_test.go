@@ -7,21 +7,21 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
 	"github.com/gojpy/gojpy/internal/cli/compare/workloads"
 	"github.com/gojpy/gojpy/internal/dev/testenv"
-	"github.com/gojpy/gojpy/internal/settings"
 )
 
 func TestQuickTellsTheStrategiesApart(t *testing.T) {
 	c := compare(t, 0, "--quick")
-	for _, strategy := range settings.Strategies() {
+	for _, name := range strategy.Plain() {
 		want := results.OK
-		if strategy == settings.Manual {
+		if name == strategy.Manual {
 			want = results.Leak
 		}
-		assert.Equal(t, want, c.run(t, "churn "+string(strategy)+"/drop").Outcome, strategy)
-		assert.Regexp(t, "\n"+string(strategy)+"/drop +"+string(want)+" ", c.Stdout)
+		assert.Equal(t, want, c.run(t, "churn "+string(name)+"/drop").Outcome, name)
+		assert.Regexp(t, "\n"+string(name)+"/drop +"+string(want)+" ", c.Stdout)
 	}
 	assert.Equal(t, results.Deadlock, c.run(t, "handoff adaptive/hold").Outcome)
 	assert.Regexp(t, `\nlarge=\d+ +bloat +bloat +leak +bloat +ok`, c.Stdout)

@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gojpy/gojpy/bridge"
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/dev/testenv"
 	"github.com/gojpy/gojpy/internal/dev/toolchain"
 	"github.com/gojpy/gojpy/internal/settings"
@@ -88,7 +89,7 @@ func TestLibrariesAnswerAsInPlainPython(t *testing.T) {
 		answers := testenv.MustRun(t, testenv.Command{Args: args, Env: env, Limit: limit}).Stdout
 		env = append(env, answersVariable+"="+answers)
 	}
-	for _, strategy := range settings.Strategies() {
+	for _, strategy := range strategy.Plain() {
 		t.Run(string(strategy), func(t *testing.T) {
 			t.Parallel()
 			inChild(t, func() { runJobs(t, strategy, false) }, env...)
@@ -96,12 +97,12 @@ func TestLibrariesAnswerAsInPlainPython(t *testing.T) {
 	}
 	t.Run("virtual threads", func(t *testing.T) {
 		t.Parallel()
-		inChild(t, func() { runJobs(t, settings.Adaptive, true) }, append([]string{newJDK(t)}, env...)...)
+		inChild(t, func() { runJobs(t, strategy.Adaptive, true) }, append([]string{newJDK(t)}, env...)...)
 	})
 }
 
 // runJobs runs each job from Java's threads, from goroutines and from Python's threads, all at once.
-func runJobs(t *testing.T, strategy settings.Strategy, virtual bool) {
+func runJobs(t *testing.T, strategy strategy.Name, virtual bool) {
 	var answers map[string][]string
 	require.NoError(t, json.Unmarshal([]byte(os.Getenv(answersVariable)), &answers))
 	require.Len(t, answers, 2+len(libraries()))

@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/dev/testenv"
 	"github.com/gojpy/gojpy/internal/dev/toolchain"
 	"github.com/gojpy/gojpy/internal/settings"
@@ -74,12 +75,12 @@ func TestLifecycle(t *testing.T) {
 }
 
 func (h host) switchesSelectWhatThePairSays(t *testing.T) {
-	for switches, strategy := range map[string]settings.Strategy{
-		"-DPyObject.cleanup_on_init=true -DPyObject.cleanup_on_thread=false": settings.Init,
-		"-DPyObject.cleanup_on_init=true":                                    settings.InitThread,
-		"-DPyObject.cleanup_on_thread=true":                                  settings.Thread,
-		"-DPyObject.cleanup_on_thread=false":                                 settings.Manual,
-		"":                                                                   settings.Adaptive,
+	for switches, strategy := range map[string]strategy.Name{
+		"-DPyObject.cleanup_on_init=true -DPyObject.cleanup_on_thread=false": strategy.Init,
+		"-DPyObject.cleanup_on_init=true":                                    strategy.InitThread,
+		"-DPyObject.cleanup_on_thread=true":                                  strategy.Thread,
+		"-DPyObject.cleanup_on_thread=false":                                 strategy.Manual,
+		"":                                                                   strategy.Adaptive,
 	} {
 		parallel(t, string(strategy), func(t *testing.T) {
 			h.junit(t, nil, "StrategyTest", append(strings.Fields(switches), "-Dexpected.strategy="+string(strategy), "-DPyObject.passive_sleep_millis=20")...)
@@ -92,7 +93,7 @@ func (h host) initDoesNotBlockWhileTheGILIsHeld(t *testing.T) {
 }
 
 func (h host) restartsSurviveAbandonedHandles(t *testing.T) {
-	restart := func(t *testing.T, strategy settings.Strategy, env ...string) {
+	restart := func(t *testing.T, strategy strategy.Name, env ...string) {
 		c := h.command(t, env, "java", "-DPyObject.cleanup="+string(strategy), "lifecycle.Restarts", strconv.Itoa(*rounds))
 		c.Limit = time.Minute + time.Duration(*rounds)*5*time.Second
 		result := testenv.MustRun(t, c)
@@ -100,10 +101,10 @@ func (h host) restartsSurviveAbandonedHandles(t *testing.T) {
 		assert.NotContains(t, result.Stdout, "released while finalising")
 		assert.NotContains(t, result.Stderr, "Exception")
 	}
-	for _, strategy := range settings.Strategies() {
+	for _, strategy := range strategy.Plain() {
 		parallel(t, string(strategy), func(t *testing.T) { restart(t, strategy) })
 	}
-	parallel(t, "3.14t", func(t *testing.T) { restart(t, settings.Adaptive, "GOJPY_PYTHON="+testenv.FreeThreadedPython(t)) })
+	parallel(t, "3.14t", func(t *testing.T) { restart(t, strategy.Adaptive, "GOJPY_PYTHON="+testenv.FreeThreadedPython(t)) })
 }
 
 func (h host) adaptiveFreesWhatJavaHandlesPin(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/dev/testenv"
-	"github.com/gojpy/gojpy/internal/settings"
 	"github.com/gojpy/gojpy/jvm"
 )
 
@@ -21,7 +21,7 @@ func TestEveryOperationBalances(t *testing.T) {
 	}
 	runtime.LockOSThread() // another thread would bring a thread state of its own
 	const count, mostRepeats = 10, 30
-	w := start(settings.Manual)
+	w := start(strategy.Manual)
 	balanced := 0
 	balance := func(name string, repeat func()) {
 		var totals []int

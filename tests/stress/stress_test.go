@@ -18,9 +18,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gojpy/gojpy/bridge"
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/dev/testenv"
+	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/internal/python/cpy"
-	"github.com/gojpy/gojpy/internal/settings"
 )
 
 const (
@@ -45,12 +46,12 @@ func TestRandomMixStaysFlat(t *testing.T) {
 	}
 
 	var parts [3][]sample
-	strategies, began, lives, operations := settings.Strategies(), time.Now(), 0, 0
+	strategies, began, lives, operations := strategy.Plain(), time.Now(), 0, 0
 	fmt.Printf("%8s %-9s %10s %s\n", "time", "strategy", "operations", strings.Join(gauges[:], ", "))
 	var w *world
-	only := settings.Strategy(os.Getenv("STRESS_STRATEGY"))
+	only := strategy.Name(os.Getenv("STRESS_STRATEGY"))
 	if only != "" {
-		strategies, w = slices.Repeat([]settings.Strategy{only}, len(strategies)), start(only)
+		strategies, w = slices.Repeat([]strategy.Name{only}, len(strategies)), start(only)
 	}
 	for part := range parts {
 		for _, strategy := range strategies {
@@ -127,7 +128,7 @@ var (
 
 func (w *world) sample(t *testing.T) (s sample) {
 	debug.FreeOSMemory()
-	cpy.TrimHeap()
+	platform.TrimHeap()
 	statm := strings.Fields(string(must(os.ReadFile("/proc/self/statm"))))
 	s[resident] = must(strconv.ParseInt(statm[1], 10, 64)) * int64(os.Getpagesize()) >> 10
 	s[threads] = int64(testenv.OSThreads(t))

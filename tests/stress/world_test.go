@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gojpy/gojpy/bridge"
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/dev/child"
 	"github.com/gojpy/gojpy/internal/dev/testenv"
 	"github.com/gojpy/gojpy/internal/python/interp"
@@ -38,7 +39,7 @@ type world struct {
 	mix *py.Object
 }
 
-func start(strategy settings.Strategy) *world {
+func start(strategy strategy.Name) *world {
 	w := &world{vm: must(bridge.StartJava(jvm.Config{
 		ClassPath: []string{os.Getenv(classesVariable)},
 		// A heap that is resident from the start leaves any growth to the rest of the process.

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/cli/compare/analysis"
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
 	"github.com/gojpy/gojpy/internal/cli/compare/workloads"
-	"github.com/gojpy/gojpy/internal/settings"
 )
 
 // Options say what to compare. A zero value selects the default.
@@ -76,18 +76,18 @@ func (o Options) workloads() ([]workloads.Workload, error) {
 	return parseList("--workloads", names, workloads.Parse, func(w workloads.Workload) string { return w.Name })
 }
 
-func (o Options) strategies() ([]settings.Strategy, error) {
+func (o Options) strategies() ([]strategy.Name, error) {
 	if o.Strategies == nil {
-		return settings.Strategies(), nil
+		return strategy.Plain(), nil
 	}
-	return parseList("--strategies", o.Strategies, func(word string) (settings.Strategy, error) {
+	return parseList("--strategies", o.Strategies, func(word string) (strategy.Name, error) {
 		// The comma that combines strategies in the property separates them here.
-		strategy, err := settings.ParseStrategy(strings.ReplaceAll(word, "+", ","))
+		name, err := strategy.Parse(strings.ReplaceAll(word, "+", ","))
 		if err != nil {
-			err = fmt.Errorf("unknown strategy %q (choose from init, thread, manual, deferred, adaptive, init+thread)", word)
+			err = fmt.Errorf("unknown strategy %q (choose from %s)", word, strategy.Choices("", "+"))
 		}
-		return strategy, err
-	}, func(s settings.Strategy) string { return string(s) })
+		return name, err
+	}, func(s strategy.Name) string { return string(s) })
 }
 
 func (o Options) policies() ([]results.GIL, error) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/cli/compare/cell"
 	"github.com/gojpy/gojpy/internal/cli/compare/junit"
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
@@ -47,7 +48,7 @@ type program struct {
 	results.Workload
 	args, env []string
 	// policies returns those of the chosen GIL policies to run a strategy under.
-	policies func(strategy settings.Strategy, chosen []results.GIL) []results.GIL
+	policies func(name strategy.Name, chosen []results.GIL) []results.GIL
 }
 
 // python is a choice of interpreter. The zero value leaves the choice to the workload.
@@ -162,9 +163,9 @@ func (o Options) builtIn() ([]program, error) {
 		p := program{
 			Workload: results.Workload{Name: w.Name, Description: w.Description(), BuiltIn: true, DeadlocksUnderHold: w.DeadlocksUnderHold},
 			args:     slices.Concat([]string{self, "java"}, w.Arguments(jar, cmp.Or(o.Duration, duration))),
-			policies: func(strategy settings.Strategy, chosen []results.GIL) []results.GIL {
+			policies: func(name strategy.Name, chosen []results.GIL) []results.GIL {
 				// Every strategy deadlocks alike, so --quick shows it once.
-				once := o.Quick && o.GIL == nil && o.Strategies == nil && w.DeadlocksUnderHold && strategy != settings.Adaptive
+				once := o.Quick && o.GIL == nil && o.Strategies == nil && w.DeadlocksUnderHold && name != settings.Default().Strategy
 				if len(chosen) > 1 && (once || !w.CallsJava) {
 					return []results.GIL{results.Drop}
 				}
@@ -186,7 +187,7 @@ func (o Options) own() ([]program, error) {
 	p := program{
 		Workload: results.Workload{Name: ownName, Description: units.Command(o.Command)},
 		args:     o.Command,
-		policies: func(_ settings.Strategy, chosen []results.GIL) []results.GIL { return chosen },
+		policies: func(_ strategy.Name, chosen []results.GIL) []results.GIL { return chosen },
 	}
 	hosted := slices.Contains([]string{"java", "junit", "python"}, o.Command[0])
 	if _, err := exec.LookPath(o.Command[0]); err != nil && !hosted {

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
 	"github.com/gojpy/gojpy/internal/settings"
 )
@@ -14,7 +15,7 @@ import (
 func TestListsIgnoreCaseSpacesAndRepeats(t *testing.T) {
 	strategies, err := Options{Strategies: []string{" Manual", "thread+init", "", "manual"}}.strategies()
 	require.NoError(t, err)
-	assert.Equal(t, []settings.Strategy{settings.Manual, settings.InitThread}, strategies)
+	assert.Equal(t, []strategy.Name{strategy.Manual, strategy.InitThread}, strategies)
 }
 
 func TestEachRoundRunsEveryCellInAnOrderOfItsOwn(t *testing.T) {
@@ -41,12 +42,12 @@ func TestEachRoundRunsEveryCellInAnOrderOfItsOwn(t *testing.T) {
 
 func TestTheChoiceIsLaidOverTheUsersOwnOverrides(t *testing.T) {
 	t.Setenv(settings.OverrideVariable, "PyObject.cleanup=manual\ngojpy.collect=never")
-	j := Options{}.newJob(program{}, python{executable: "/a b/python"}, results.Setting{Strategy: settings.Init, GIL: results.Hold})
+	j := Options{}.newJob(program{}, python{executable: "/a b/python"}, results.Setting{Strategy: strategy.Init, GIL: results.Hold})
 	require.Len(t, j.spec.Env, 1)
 	t.Setenv(settings.OverrideVariable, j.spec.Env[0][len(settings.OverrideVariable+"="):])
 	s, err := settings.Read(settings.FromMap(nil))
 	require.NoError(t, err)
-	assert.Equal(t, []any{settings.Init, true, false, "/a b/python"}, []any{s.Strategy, s.HoldGIL, s.Collect, s.Python})
+	assert.Equal(t, []any{strategy.Init, true, false, "/a b/python"}, []any{s.Strategy, s.HoldGIL, s.Collect, s.Python})
 }
 
 func TestABuiltInWorkloadsOwnCountDecidesOnALeak(t *testing.T) {

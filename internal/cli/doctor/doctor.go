@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/cli/classpath"
 	"github.com/gojpy/gojpy/internal/host/assets"
 	"github.com/gojpy/gojpy/internal/host/version"
@@ -118,6 +119,7 @@ func (f *findings) checkSettings(options []string) settings.Settings {
 		settings.GILKey, pick(s.HoldGIL, "hold", "drop"),
 		settings.CollectKey, pick(s.Collect, "auto", "never"),
 		settings.CyclesKey, pick(s.AutoCycles, "auto", "manual"))
+	f.add("strategies", nil, "%s", strategy.Choices("or combine ", ","))
 	if len(s.Overridden) > 0 {
 		f.note("settings", "%s displaces %s", settings.OverrideVariable, strings.Join(s.Overridden, ", "))
 	}

@@ -61,7 +61,7 @@ func (c *Command) Run(start func(jvm.Config) (*jvm.VM, error)) (status int, err 
 	var vm *jvm.VM
 	var threw bool
 	threadErr := jni.RunMain(stackSize(config.Options), func() {
-		jni.AttachMain() // in case a JVM runs already, before start attaches this thread as a daemon
+		jni.Attach("main", false) // in case a JVM runs already, before start attaches this thread as a daemon
 		if vm, err = start(config); err == nil {
 			threw, err = c.runMain(vm)
 		}

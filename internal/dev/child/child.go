@@ -15,6 +15,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"github.com/gojpy/gojpy/internal/platform"
 )
 
 // DefaultLimit is the time limit of a Command that sets none.
@@ -94,7 +96,7 @@ func Start(c Command) (*Process, error) {
 	p.cmd.Stdin = strings.NewReader(c.Stdin)
 	p.cmd.Stdout, p.cmd.Stderr = &p.stdout, &p.stderr
 	p.cmd.WaitDelay = dumpTime // a grandchild may keep the pipes open
-	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	p.cmd.SysProcAttr = platform.Tethered()
 	if c.Limit == 0 {
 		c.Limit = DefaultLimit
 	}

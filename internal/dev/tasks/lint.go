@@ -34,15 +34,17 @@ func Lint() error {
 		{"ruff", func() error { return errors.Join(ruff("check"), ruff("format", "--check")) }},
 		{"mypy", mypy},
 		{"c", func() error { return lintC(scratch) }},
+		{"c-format", func() error { return formatC("--dry-run", "--Werror") }},
 	})
 }
 
-// Format rewrites all Go, Java and Python files in their standard layout. LINT chooses steps as for Lint.
+// Format rewrites all Go, Java, Python and C files in their standard layout. LINT chooses steps as for Lint.
 func Format() error {
 	return runSteps([]step{
 		{"go", func() error { return golangci("fmt") }},
 		{"java-format", func() error { return formatJava("--replace") }},
 		{"ruff", func() error { return errors.Join(ruff("check", "--select=I", "--fix-only"), ruff("format")) }},
+		{"c-format", func() error { return formatC("-i") }},
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gojpy/gojpy/internal/dev/toolchain"
 	"github.com/gojpy/gojpy/internal/java/jdk"
 )
 
@@ -60,4 +61,13 @@ func cFlags(dir, generated string) ([]string, error) {
 		"-isystem", filepath.Join(kit.Home, "include"), "-isystem", filepath.Join(kit.Home, "include", "linux"),
 		"-isystem", strings.TrimSpace(python),
 	}, err
+}
+
+func formatC(options ...string) error {
+	dir, errTool := toolchain.CondaEnv("clang-format", "clang-format=21.1")
+	files, err := Sources(".", ".c", ".h")
+	if err = errors.Join(errTool, err); err == nil {
+		_, err = Tool(slices.Concat([]string{filepath.Join(dir, "bin", "clang-format")}, options, files)...)
+	}
+	return err
 }

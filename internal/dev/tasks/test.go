@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/dev/toolchain"
 	"github.com/gojpy/gojpy/internal/settings"
 )
@@ -31,7 +32,7 @@ func Test() error {
 	return runSuites(func(w *Workspace) []Suite {
 		usual := Setup{Python: toolchain.Python, Env: ownSettings}
 		var hosted []Suite
-		for _, strategy := range settings.Strategies() {
+		for _, strategy := range strategy.Plain() {
 			setup := usual
 			setup.Options = []string{"-D" + settings.CleanupKey + "=" + string(strategy)}
 			hosted = append(hosted, w.JUnitSuite("JUnit, "+string(strategy), junitTests, setup))

@@ -11,18 +11,18 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gojpy/gojpy/internal/settings"
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/stats"
 )
 
 // About says which host wrote a recording, and how it was set up.
 type About struct {
-	PID        int               `json:"pid"`
-	Python     string            `json:"python,omitempty"`
-	Java       string            `json:"java,omitempty"`
-	Strategy   settings.Strategy `json:"strategy"`
-	HoldGIL    bool              `json:"hold_gil,omitempty"`
-	Overridden []string          `json:"overridden,omitempty"`
+	PID        int           `json:"pid"`
+	Python     string        `json:"python,omitempty"`
+	Java       string        `json:"java,omitempty"`
+	Strategy   strategy.Name `json:"strategy"`
+	HoldGIL    bool          `json:"hold_gil,omitempty"`
+	Overridden []string      `json:"overridden,omitempty"`
 }
 
 // Sample holds a host's figures at one moment. Sizes are in bytes.

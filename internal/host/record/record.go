@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/internal/settings"
 	"github.com/gojpy/gojpy/internal/stats"
 )
@@ -137,7 +138,7 @@ func (r *Recorder) run() {
 
 func (r *Recorder) record(histograms, final bool) {
 	sample := Sample{Time: time.Now(), Stats: ask(r.source.Stats), Collections: ask(r.source.Collections) - r.asideCollections.Load()}
-	sample.Resident, sample.PeakResident = Memory(os.Getpid())
+	sample.Resident, sample.PeakResident = platform.Memory(os.Getpid())
 	entry := line{Sample: &sample, Final: final}
 
 	in := ask(r.source.Settings)

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/settings"
 	"github.com/gojpy/gojpy/internal/stats"
 )
@@ -33,13 +34,13 @@ func TestAReaderFollowsAHostToItsExit(t *testing.T) {
 	reader := NewReader(recordInto(t))
 	latency := []stats.Bucket{{Value: time.Microsecond, Count: 9}}
 	recorder := Start(Source{
-		Settings:    func() settings.Settings { return settings.Settings{Strategy: settings.Init, HoldGIL: true} },
+		Settings:    func() settings.Settings { return settings.Settings{Strategy: strategy.Init, HoldGIL: true} },
 		Stats:       func() stats.Snapshot { return stats.Snapshot{Made: 4} },
 		CallLatency: func() []stats.Bucket { return latency },
 		Leaks:       func() []byte { return []byte("{\n\"handles\": 1}") },
 	})
 	host := onlyHost(t, reader)
-	assert.Equal(t, About{PID: os.Getpid(), Strategy: settings.Init, HoldGIL: true}, host.About)
+	assert.Equal(t, About{PID: os.Getpid(), Strategy: strategy.Init, HoldGIL: true}, host.About)
 	assert.False(t, host.Finished)
 
 	recorder.Finish()

@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"strconv"
 	"time"
+
+	"github.com/gojpy/gojpy/internal/platform"
 )
 
 // Oldest is the oldest feature release of Java that is supported.
@@ -33,7 +35,7 @@ func Find(home string) (JDK, error) {
 		source, home = "JAVA_HOME", os.Getenv("JAVA_HOME")
 	}
 	// Given this program as its java, Maven's Surefire points JAVA_HOME at the folder above the link.
-	if home == "" || isSelf(filepath.Join(home, "bin", "java")) {
+	if home == "" || platform.IsSelf(filepath.Join(home, "bin", "java")) {
 		return onPath()
 	}
 	found, err := examine(home)
@@ -47,7 +49,7 @@ func Find(home string) (JDK, error) {
 func onPath() (JDK, error) {
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
 		java, err := exec.LookPath(filepath.Join(dir, "java"))
-		if err != nil || !filepath.IsAbs(java) || isSelf(java) {
+		if err != nil || !filepath.IsAbs(java) || platform.IsSelf(java) {
 			continue
 		}
 		found, err := behind(java)
@@ -57,12 +59,6 @@ func onPath() (JDK, error) {
 		return found, nil
 	}
 	return JDK{}, fmt.Errorf("jdk: no Java found: JAVA_HOME is not set and java is not on PATH (%s)", remedy)
-}
-
-func isSelf(path string) bool {
-	self, errSelf := os.Stat("/proc/self/exe")
-	other, errOther := os.Stat(path)
-	return errSelf == nil && errOther == nil && os.SameFile(self, other)
 }
 
 // probeVariable marks the child that is asked for its home, in case that child leads back here.

@@ -11,14 +11,13 @@ import (
 	"math"
 	"strings"
 	"unsafe"
-)
 
-// Primitives lists the descriptor letters of the primitive types, in the order of JNI's typed families.
-const Primitives = "ZBCSIJFD"
+	"github.com/gojpy/gojpy/internal/abi"
+)
 
 // family returns the index of the function for kind, given that of the function for boolean.
 func family(first C.int, kind byte) C.int {
-	place := strings.IndexByte(Primitives, kind)
+	place := strings.IndexByte(abi.Primitives, kind)
 	if place < 0 {
 		panic("jni: " + string(rune(kind)) + " is not a primitive type")
 	}
@@ -45,6 +44,34 @@ func (e Env) NewObjectArray(element Ref, length int) Ref {
 func (e Env) GetElement(array Ref, index int) (element Ref, ok bool) {
 	outcome := C.gojni_checked_op(C.uintptr_t(e), C.GOJNI_GetObjectArrayElement, C.uintptr_t(array), C.uintptr_t(size(index)), 0)
 	return Ref(outcome.value), outcome.thrown == 0
+}
+
+// GlobalElement returns a global reference to an element that exists, in one crossing.
+func (e Env) GlobalElement(array Ref, index int) Ref {
+	return Ref(C.gojni_global_item(C.uintptr_t(e), C.uintptr_t(array), C.int(index)))
+}
+
+// ReadFields replaces each object of an Object[] by the value of its field, in one crossing.
+func (e Env) ReadFields(array Ref, field Field) {
+	C.gojni_read_fields(C.uintptr_t(e), C.uintptr_t(array), C.uintptr_t(field))
+}
+
+// TakeArray copies a primitive array whose items have the size of T, and deletes the local reference.
+func TakeArray[T any](e Env, kind byte, array Ref) []T {
+	defer e.DeleteLocalRef(array)
+	items := make([]T, e.ArrayLength(array))
+	e.GetRegion(kind, array, 0, len(items), unsafe.Pointer(unsafe.SliceData(items)))
+	return items
+}
+
+// Strings copies a String[]. Null counts as empty.
+func (e Env) Strings(array Ref) (texts []string) {
+	for i := 0; array != 0 && i < e.ArrayLength(array); i++ {
+		item, _ := e.GetElement(array, i)
+		texts = append(texts, e.String(item))
+		e.DeleteLocalRef(item)
+	}
+	return texts
 }
 
 // SetElement is SetObjectArrayElement.

@@ -7,13 +7,17 @@ package jni
 */
 import "C"
 
-import "unsafe"
+import (
+	"unsafe"
+
+	"github.com/gojpy/gojpy/internal/abi"
+)
 
 // Env is a JNIEnv*.
 type Env uintptr
 
 // Ref is a jobject: a local, global or weak reference. Zero is null.
-type Ref uintptr
+type Ref = abi.Ref
 
 // Method is a jmethodID.
 type Method uintptr
@@ -178,12 +182,12 @@ type Native struct {
 
 // RegisterNatives binds native methods of class.
 func (e Env) RegisterNatives(class Ref, natives []Native) (ok bool) {
-	entry := (*C.gojni_native)(C.malloc(C.sizeof_gojni_native))
-	C.memset(unsafe.Pointer(entry), 0, C.sizeof_gojni_native) // the write barrier reads the old pointers
+	entry := (*C.JNINativeMethod)(C.malloc(C.sizeof_JNINativeMethod))
+	C.memset(unsafe.Pointer(entry), 0, C.sizeof_JNINativeMethod) // the write barrier reads the old pointers
 	defer C.free(unsafe.Pointer(entry))
 	for _, native := range natives {
 		name, signature := cName(native.Name), cName(native.Signature)
-		entry.name, entry.signature, entry.function = name, signature, native.Function
+		entry.name, entry.signature, entry.fnPtr = name, signature, native.Function
 		status := e.op(C.GOJNI_RegisterNatives, uintptr(class), uintptr(unsafe.Pointer(entry)), 1)
 		free(name)
 		free(signature)

@@ -1,49 +1,40 @@
 // What this package's Go calls. Handles cross as integers.
-#ifndef GOJNI_GLUE_H
-#define GOJNI_GLUE_H
+#pragma once
 
 #include "gojni.h"
 
 typedef struct {
-	char *text;
-	void *extra;
-} gojni_option;
-
-typedef struct {
-	char *name, *signature;
-	void *function;
-} gojni_native;
-
-typedef struct {
-	uint64_t value;
-	uintptr_t thrown; // non-zero after an exception
+  uint64_t value;
+  uintptr_t thrown; // non-zero after an exception
 } gojni_outcome;
 
 // Short argument lists cross by value. A pointer would force them on to Go's heap, since Java may
 // call back into Go and move the stack.
 enum { GOJNI_INLINE_ARGS = 6 };
 typedef struct {
-	uint64_t at[GOJNI_INLINE_ARGS];
+  uint64_t at[GOJNI_INLINE_ARGS];
 } gojni_args;
 
 // The value of thrown when there was no JVM to call, or no memory to keep the exception or result.
 enum { GOJNI_NO_VM = 1, GOJNI_NO_MEMORY = 2 };
 
 // vm.c
-const char *gojni_load(const char *path);
-uintptr_t gojni_find_vm(void);
+enum { GOJNI_HELPER_STACK = 8 << 20 };
+uintptr_t gojni_find_vm(void *list_vms);
+uintptr_t gojni_attached(uintptr_t vm);
 void gojni_adopt(uintptr_t vm);
-jint gojni_create(gojni_option *options, jint count);
+jint gojni_create(void *create_vm, JavaVMOption *options, jint count);
 jint gojni_destroy(void);
 uintptr_t gojni_vm(void);
-uintptr_t gojni_current(const char *name);
-void *gojni_symbol(const char *name);
+uintptr_t gojni_current(bool daemon, const char *name);
 int gojni_run_main(size_t stack, uintptr_t handle);
-uintptr_t gojni_attach_main(void);
+void gojni_dump_threads(void *dump_all_stacks, uintptr_t env);
 
-// signals.c
-void gojni_repair_signals(void);
-void gojni_quiet_write_signals(void *jvm_address);
+// tool.c
+extern int64_t gojni_collections;
+bool gojni_watch(void);
+int gojni_force_collection(void);
+int gojni_add_to_class_path(const char *jar);
 
 // calls.c
 uintptr_t gojni_op(uintptr_t env, int index, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d);
@@ -58,5 +49,5 @@ jboolean gojni_region(uintptr_t env, int index, uintptr_t array, jsize start, js
 uintptr_t gojni_new_string(uintptr_t env, const jchar *units, jsize count);
 jsize gojni_read_string(uintptr_t env, uintptr_t string, jchar *units, jsize room);
 void *gojni_buffer_address(uintptr_t env, uintptr_t buffer);
-
-#endif
+uintptr_t gojni_global_item(uintptr_t env, uintptr_t array, int index);
+void gojni_read_fields(uintptr_t env, uintptr_t array, uintptr_t field);

@@ -1,4 +1,4 @@
-// Package jni is the raw binding to the Java Native Interface. It holds no policy and checks nothing: a
+// Package jni is the raw binding to the Java Native Interface. It checks nothing: a
 // wrong reference or type crashes, as it would in C.
 //
 // An Env and its local references belong to one OS thread, so callers lock their goroutine first. A method
@@ -7,7 +7,6 @@
 package jni
 
 /*
-#cgo LDFLAGS: -ldl -lpthread
 #include <stdlib.h>
 #include "glue.h"
 */
@@ -20,8 +19,11 @@ import (
 	"runtime/cgo"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"unsafe"
+
+	"github.com/gojpy/gojpy/internal/platform"
 )
 
 var (
@@ -51,43 +53,67 @@ func Create(library string, options []string) error {
 	if Running() {
 		return errRunning
 	}
-	list := make([]C.gojni_option, len(options))
+	list := make([]C.JavaVMOption, len(options))
 	for i, option := range options {
 		if strings.ContainsRune(option, 0) {
 			return fmt.Errorf("the JVM option %q contains a NUL character", option)
 		}
-		list[i].text = C.CString(option) // never freed, as the JVM may keep pointers into it
+		list[i].optionString = C.CString(option) // never freed, as the JVM may keep pointers into it
 	}
-	if err := load(library); err != nil {
-		return err
+	if _, err := platform.Load(library, platform.Now|platform.Global); err != nil {
+		return fmt.Errorf("could not load the JVM: %w (set JAVA_HOME to a complete JDK for this machine)", err)
 	}
-	if status := C.gojni_create(unsafe.SliceData(list), C.jint(len(list))); status != 0 {
+	status := C.jint(C.JNI_ENOMEM)
+	create := func() {
+		if status = C.gojni_create(Symbol("JNI_CreateJavaVM"), unsafe.SliceData(list), C.jint(len(list))); status == 0 {
+			adopt(findVM())
+		}
+	}
+	if mainThread.Load() == int64(platform.ThreadID()) {
+		create()
+	} else {
+		// The creator is not a daemon: left attached, it would hold DestroyJavaVM up for ever.
+		_ = onNewThread(C.GOJNI_HELPER_STACK, create) // the status says that it did not run
+	}
+	if status != 0 {
+		platform.RepairSignals() // it may have got as far as installing handlers
 		life.spent = errRefused
 		return fmt.Errorf("could not create the JVM: %s (check its options against the message that it printed)", describe(status))
 	}
 	return nil
 }
 
-func load(library string) error {
-	runtime.LockOSThread() // dlerror's text belongs to the thread
+func findVM() C.uintptr_t { return C.gojni_find_vm(Symbol("JNI_GetCreatedJavaVMs")) }
+
+// adopt makes the JVM and Go fit to share the process.
+func adopt(vm C.uintptr_t) {
+	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	path := C.CString(library)
-	defer free(path)
-	if message := C.gojni_load(path); message != nil {
-		return fmt.Errorf("could not load the JVM: %s (set JAVA_HOME to a complete JDK for this machine)", C.GoString(message))
+	if env := Env(C.gojni_attached(vm)); env != 0 && !env.ExceptionCheck() {
+		// The first installs a signal handler. If the second were first initialised as we describe a
+		// StackOverflowError, that would fail, and so would all stack traces from then on.
+		for _, class := range []string{"sun/nio/ch/NativeThread", "java/lang/StackTraceElement$HashedModules"} {
+			env.DeleteLocalRef(env.FindClass(class))
+			env.DeleteLocalRef(env.TakeException()) // not every JDK has them
+		}
 	}
-	return nil
+	// The JVM means to ignore the signals of a failed write, but first passes them to the handler that it
+	// replaced. That is Go's, which ends the process when one arrives on a thread that Java made.
+	platform.IgnoreIfHandledBy(syscall.SIGPIPE, Symbol("JNI_CreateJavaVM"))
+	platform.IgnoreIfHandledBy(syscall.SIGXFSZ, Symbol("JNI_CreateJavaVM"))
+	platform.RepairSignals()
+	C.gojni_adopt(vm)
 }
 
 func describe(status C.jint) string {
 	switch status {
-	case -3:
+	case C.JNI_EVERSION:
 		return "it is too old"
-	case -4:
+	case C.JNI_ENOMEM:
 		return "there is not enough memory"
-	case -5:
+	case C.JNI_EEXIST:
 		return "one already exists"
-	case -6:
+	case C.JNI_EINVAL:
 		return "an option is invalid"
 	}
 	return fmt.Sprintf("it refused with JNI status %d", status)
@@ -99,8 +125,8 @@ func Adopt() bool {
 	life.Lock()
 	defer life.Unlock()
 	if !Running() && !errors.Is(life.spent, ErrDestroyed) {
-		if vm := C.gojni_find_vm(); vm != 0 {
-			C.gojni_adopt(vm)
+		if vm := findVM(); vm != 0 {
+			adopt(vm)
 		}
 	}
 	return Running()
@@ -110,14 +136,14 @@ func Adopt() bool {
 func AdoptRaw(vm uintptr) error {
 	life.Lock()
 	defer life.Unlock()
-	known := uintptr(C.gojni_find_vm())
+	known := uintptr(findVM())
 	switch {
 	case errors.Is(life.spent, ErrDestroyed):
 		return ErrDestroyed
 	case vm == 0, known != 0 && known != vm:
 		return fmt.Errorf("%#x is not the JavaVM* of this process", vm)
 	case !Running():
-		C.gojni_adopt(C.uintptr_t(vm))
+		adopt(C.uintptr_t(vm))
 	}
 	return nil
 }
@@ -149,36 +175,51 @@ func Running() bool { return VM() != 0 }
 func VM() uintptr { return uintptr(C.gojni_vm()) }
 
 // Current returns this thread's Env, attaching the thread as a daemon if need be, or 0 when no JVM runs.
-func Current() Env { return Env(C.gojni_current(nil)) }
+func Current() Env { return Env(C.gojni_current(true, nil)) }
 
-// AttachNamed is Current with a name for a thread that is not yet attached.
-func AttachNamed(name string) Env {
+// Attach is Current with a name, and a choice of being a daemon, for a thread that is not yet attached.
+func Attach(name string, daemon bool) Env {
 	text := cName(name)
 	defer free(text)
-	return Env(C.gojni_current(text))
+	return Env(C.gojni_current(C.bool(daemon), text))
 }
 
 // Symbol is dlsym in libjvm. It returns nil for an unknown name.
 func Symbol(name string) unsafe.Pointer {
-	text := C.CString(name)
-	defer free(text)
-	return C.gojni_symbol(text)
+	// The soname matches a loaded library whatever its path, and whether or not it is global.
+	return platform.Open("libjvm.so", platform.Lazy|platform.IfLoaded).Symbol(name)
 }
+
+// DumpThreads has the JVM print its threads. It reports false on the JDKs that have lost the function for it.
+func (e Env) DumpThreads() bool {
+	native := Symbol("JVM_DumpAllStacks")
+	if native != nil {
+		C.gojni_dump_threads(native, C.uintptr_t(e))
+	}
+	return native != nil
+}
+
+var mainThread atomic.Int64
 
 // RunMain runs main on a new thread with a stack of the given size in bytes, and waits for it. A JVM that
 // main creates has that thread as its main thread. Afterwards the thread is detached, which hands an
 // exception left pending to its uncaught-exception handler.
 func RunMain(stack int, main func()) error {
-	handle := cgo.NewHandle(main)
+	return onNewThread(stack, func() {
+		mainThread.Store(int64(platform.ThreadID()))
+		defer mainThread.Store(0)
+		main()
+	})
+}
+
+func onNewThread(stack int, f func()) error {
+	handle := cgo.NewHandle(f)
 	defer handle.Delete()
 	if errno := C.gojni_run_main(C.size_t(stack), C.uintptr_t(handle)); errno != 0 {
 		return fmt.Errorf("could not start a thread with a stack of %d bytes: %w", stack, syscall.Errno(errno))
 	}
 	return nil
 }
-
-// AttachMain is Current for RunMain's thread, which is named main and is no daemon.
-func AttachMain() Env { return Env(C.gojni_attach_main()) }
 
 //export gojniMain
 func gojniMain(handle C.uintptr_t) {

@@ -1,49 +1,11 @@
 // CPython's C API, without its headers: every function is looked up at run time.
-#ifndef GOJPY_API_H
-#define GOJPY_API_H
+#pragma once
 
 #include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-#include <sys/types.h>
 
-typedef uintptr_t pyobj; // PyObject *
-typedef uintptr_t pystate; // PyThreadState *
+#include "layout.h"
 
-// These structures and numbers belong to CPython's stable ABI.
-typedef struct {
-  void *buf;
-  pyobj obj;
-  ssize_t len, itemsize;
-  int readonly, ndim;
-  const char *format;
-  ssize_t *shape, *strides, *suboffsets;
-  void *internal;
-} Py_buffer;
-typedef struct { const char *name; void *function; int flags; const char *doc; } PyMethodDef;
-typedef struct { const char *name; int type; ssize_t offset; int flags; const char *doc; } PyMemberDef;
-typedef struct { int slot; void *function; } PyType_Slot;
-typedef struct { const char *name; int basicsize, itemsize; unsigned flags; PyType_Slot *slots; } PyType_Spec;
-typedef struct { int type; const char *func, *message; int exitcode; } PyStatus;
-
-#define PY_VECTORCALL_ARGUMENTS_OFFSET ((size_t)1 << (8 * sizeof(size_t) - 1))
-enum {
-  Py_TPFLAGS_DISALLOW_INSTANTIATION = 1 << 7,
-  Py_TPFLAGS_IMMUTABLETYPE = 1 << 8,
-  Py_TPFLAGS_BASETYPE = 1 << 10,
-  Py_TPFLAGS_HAVE_VECTORCALL = 1 << 11,
-  Py_TPFLAGS_HAVE_GC = 1 << 14,
-  Py_TPFLAGS_METHOD_DESCRIPTOR = 1 << 17,
-  Py_TPFLAGS_LONG_SUBCLASS = 1 << 24,
-  Py_TPFLAGS_UNICODE_SUBCLASS = 1 << 28,
-};
-enum {
-  Py_bf_getbuffer = 1, Py_bf_releasebuffer = 2, Py_tp_call = 50, Py_tp_clear = 51, Py_tp_dealloc = 52,
-  Py_tp_descr_get = 54, Py_tp_getattro = 58, Py_tp_init = 60, Py_tp_new = 65, Py_tp_repr = 66, Py_tp_str = 70,
-  Py_tp_traverse = 71, Py_tp_members = 72,
-  Py_tp_free = 74, Py_tp_finalize = 80,
-};
-
+// clang-format off
 // F(result, name, parameters, arguments) is a function and P(name, parameters, arguments) a procedure.
 #define CPY_FUNCTIONS(F, P) \
   P(Py_IncRef, (pyobj o), (o)) \
@@ -66,7 +28,6 @@ enum {
   F(pystate, PyGILState_GetThisThreadState, (void), ()) \
   F(pystate, PyEval_SaveThread, (void), ()) \
   P(PyEval_RestoreThread, (pystate s), (s)) \
-  F(pyobj, PyEval_GetFrame, (void), ()) \
   P(PyThreadState_Clear, (pystate s), (s)) \
   P(PyThreadState_Delete, (pystate s), (s)) \
   P(PyThreadState_DeleteCurrent, (void), ()) \
@@ -170,6 +131,8 @@ typedef struct {
 
 extern cpy_api cpy;
 
+// clang-format on
+
 // cpy_park never returns. It is for threads whose interpreter has gone.
 _Noreturn void cpy_park(void);
 
@@ -182,9 +145,18 @@ static inline void cpy_guard(const bool *returned) {
 #define CPY_GUARD __attribute__((cleanup(cpy_guard))) bool returned = false
 
 #define F(result, name, parameters, arguments) \
-  static inline result name parameters { CPY_GUARD; result r = cpy.name arguments; returned = true; return r; }
+  static inline result name parameters { \
+    CPY_GUARD; \
+    result r = cpy.name arguments; \
+    returned = true; \
+    return r; \
+  }
 #define P(name, parameters, arguments) \
-  static inline void name parameters { CPY_GUARD; cpy.name arguments; returned = true; }
+  static inline void name parameters { \
+    CPY_GUARD; \
+    cpy.name arguments; \
+    returned = true; \
+  }
 CPY_FUNCTIONS(F, P)
 #undef F
 #undef P
@@ -193,16 +165,9 @@ CPY_FUNCTIONS(F, P)
 static inline pyobj *cpy_type_field(pyobj o) { return (pyobj *)(o + cpy.header) - 1; }
 static inline pyobj cpy_type(pyobj o) { return *cpy_type_field(o); }
 
-// The words of a type, after the header, have had one order since 3.8. No function sets these fields before 3.14.
-enum { CPY_TP_VECTORCALL_OFFSET = 5, CPY_TP_FLAGS = 19 };
-static inline unsigned long *cpy_flags_field(pyobj type) { return (unsigned long *)(type + cpy.header) + CPY_TP_FLAGS; }
-static inline void **cpy_vectorcall_field(pyobj type) {
-  return (void **)(type + ((ssize_t *)(cpy.Type + cpy.header))[CPY_TP_VECTORCALL_OFFSET]);
-}
+#define CPY_BODY(type, o) ((type *)((o) + cpy.header))
 
 static inline pyobj cpy_retain(pyobj o) {
   Py_IncRef(o);
   return o;
 }
-
-#endif

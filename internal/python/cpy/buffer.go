@@ -25,10 +25,9 @@ func (p Ptr) HasBuffer() bool { return C.PyObject_CheckBuffer(p.c()) != 0 }
 
 // Buffer is PyObject_GetBuffer. The caller must Release the result.
 func (p Ptr) Buffer(writable bool) (Buffer, bool) {
-	const wantWritable, wantFormat, wantContiguous = 0x1, 0x4, 0x38
-	flags := C.int(wantFormat | wantContiguous)
+	flags := C.int(C.PyBUF_FORMAT | C.PyBUF_C_CONTIGUOUS)
 	if writable {
-		flags |= wantWritable
+		flags |= C.PyBUF_WRITABLE
 	}
 	view := (*C.Py_buffer)(C.calloc(1, C.sizeof_Py_buffer))
 	if C.PyObject_GetBuffer(p.c(), view, flags) != 0 {

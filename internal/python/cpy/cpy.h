@@ -1,22 +1,20 @@
 // Threads, shared state and fused calls, for this package's Go and for the bridge's C.
-#ifndef GOJPY_CPY_H
-#define GOJPY_CPY_H
+#pragma once
 
 #include <pthread.h>
 
+#include "../../abi/abi.h"
+#include "../../platform/platform.h"
 #include "api.h"
 
 // The gate. While it is closing, only threads that are inside a call may enter again.
 enum { CPY_DOWN, CPY_OPEN, CPY_CLOSING, CPY_FINALISING, CPY_FORKED };
-// Why cpy_enter refused.
-enum { CPY_ENTERED, CPY_NOT_RUNNING, CPY_SHUTTING_DOWN, CPY_STALE };
 // On whose account a thread waits for the GIL.
 enum { CPY_CALL, CPY_RETURN, CPY_CLOSE, CPY_CONSTRUCTOR, CPY_CLEANUP, CPY_ROLES };
 // What a thread is doing.
 enum { CPY_IDLE, CPY_WAITING, CPY_IN_PYTHON, CPY_OUTSIDE, CPY_OUTSIDE_HOLDING, CPY_PARKED };
 // The counters of a thread. The first CPY_ROLES are the nanoseconds that it waited.
 enum { CPY_RELEASED = CPY_ROLES, CPY_WRAPPERS, CPY_COUNTERS };
-enum { CPY_BUCKETS = 1024 };
 
 // Only its own thread writes a cpy_thread, so that no call touches a shared cache line.
 typedef struct cpy_thread {
@@ -37,8 +35,6 @@ typedef struct cpy_thread {
   struct cpy_thread *next, *prev;
 } cpy_thread;
 
-typedef struct { int64_t backlog, outer_at, nested_at, polling; } cpy_signals;
-
 typedef struct {
   int gate;
   uint32_t run;
@@ -46,9 +42,9 @@ typedef struct {
   int timing; // keep a histogram of call times
   int exact; // read the exact clock
   int64_t long_wait; // the nanoseconds from which a wait for the GIL is reported; 0 for never
-  char apart[64];
+  char apart[PLATFORM_CACHE_LINE];
   int64_t next_poll;
-  cpy_signals signals;
+  abi_signals signals;
 } cpy_shared;
 
 extern cpy_shared cpy_state;
@@ -59,9 +55,7 @@ extern cpy_shared cpy_state;
 extern __thread cpy_thread *cpy_enrolled;
 cpy_thread *cpy_enrol(void);
 static inline cpy_thread *cpy_self(void) { return cpy_enrolled ? cpy_enrolled : cpy_enrol(); }
-static inline void cpy_count(cpy_thread *t, int counter, int64_t n) {
-  CPY_STORE(t->counters[counter], t->counters[counter] + n);
-}
+static inline void cpy_count(cpy_thread *t, int counter, int64_t n) { CPY_STORE(t->counters[counter], t->counters[counter] + n); }
 
 // cpy_forked raises and returns true in a forked child, where Go and Java cannot run.
 bool cpy_forked(void);
@@ -84,28 +78,20 @@ void cpy_set_gate(int gate);
 int cpy_list_threads(cpy_thread *to, int room);
 void cpy_totals(int64_t *counters, int64_t *latency);
 
-// A value is an argument or result that crosses without a handle.
-enum { CPY_OBJECT, CPY_NONE, CPY_BOOL, CPY_INT, CPY_FLOAT, CPY_UTF16, CPY_STR, CPY_BIG_INT, CPY_KINDS };
-typedef struct {
-  int32_t kind;
-  int32_t length; // of text
-  int64_t bits; // the number, the address of the text, or a borrowed object
-} cpy_value;
-
-enum { CPY_MOST_ARGUMENTS = 16, CPY_SHORT_TEXT = 512 };
-
-pyobj cpy_from_value(cpy_value v);
-cpy_value cpy_classify(pyobj o);
+pyobj cpy_from_value(abi_value v);
+abi_value cpy_classify(pyobj o);
 pyobj cpy_from_utf16(const uint16_t *text, ssize_t length);
-ssize_t cpy_to_utf16(pyobj text, uint16_t to[2 * CPY_SHORT_TEXT]);
-pyobj cpy_call(pyobj name, const cpy_value *values, int count);
+ssize_t cpy_to_utf16(pyobj text, uint16_t to[ABI_TEXT_ROOM]);
+pyobj cpy_call(pyobj name, const abi_value *values, int count);
 pyobj cpy_take_error(void);
 
 // A quick call is a whole call from Go in one crossing.
 // Its values cross as single words: copying a struct that was just written in parts stalls the processor.
 // Each byte of kinds, from the lowest, is the kind of an argument, up to the first zero.
-enum { CPY_QUICK_ARGUMENTS = 4, CPY_RAISED = -1 - CPY_STALE };
-typedef struct { int64_t kind, bits; } cpy_quick_result;
+enum { CPY_QUICK_ARGUMENTS = 4, CPY_RAISED = -1 - ABI_STATUS_STALE };
+typedef struct {
+  int64_t kind, bits;
+} cpy_quick_result;
 cpy_quick_result cpy_quick_call(uint64_t run, pyobj function, uint64_t kinds, int64_t a, int64_t b, int64_t c, int64_t d);
 
 pyobj cpy_function(uintptr_t handle);
@@ -119,7 +105,9 @@ typedef struct {
   ssize_t references;
   bool wrapper, borrows; // from 3.14 a generator also reports references that it does not own
 } cpy_facts;
-typedef struct { pyobj ref, callback; } cpy_weakref;
+typedef struct {
+  pyobj ref, callback;
+} cpy_weakref;
 void cpy_inspect(pyobj o, cpy_facts *f);
 bool cpy_awaits_finaliser(pyobj o);
 bool cpy_has_instance_dict(pyobj o);
@@ -127,11 +115,9 @@ cpy_weakref cpy_clear_weakref(pyobj o);
 void cpy_stop_others(bool stop);
 
 const char *cpy_bind(void *library);
-PyStatus cpy_initialize(char **argv, int argc, bool as_main);
 int cpy_run_main(void);
 void cpy_watch_arenas(void);
 void cpy_fit_stack(void);
-void cpy_default_signals(void);
 ssize_t cpy_refcount(pyobj o);
 void cpy_share_reference(pyobj o);
 // cpy_share makes an owned reference fit for a handle, which any thread may release.
@@ -139,6 +125,3 @@ static inline pyobj cpy_share(pyobj o) {
   if (cpy.header > 2 * sizeof(pyobj) && o) cpy_share_reference(o);
   return o;
 }
-pyobj cpy_call_keeping_altstack(pyobj function);
-
-#endif

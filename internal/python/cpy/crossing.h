@@ -1,8 +1,5 @@
 // Crossing the border: the stop gate and the GIL. Every call runs this, so it is all inlined.
-#ifndef GOJPY_CROSSING_H
-#define GOJPY_CROSSING_H
-
-#include <time.h>
+#pragma once
 
 #include "cpy.h"
 
@@ -23,13 +20,8 @@ void cpy_take_with_new_state(cpy_thread *t);
 void cpy_note_wait(cpy_thread *t, int role, int64_t took);
 void cpy_let_strategy_work(cpy_thread *t, int64_t now, bool poll);
 
-// The coarse clock moves every few milliseconds, and is several times cheaper to read. A short
-// wait then counts as one whole step or not at all, which is right on average.
-CPY_INLINE int64_t cpy_now(void) {
-  struct timespec now;
-  clock_gettime(CPY_LOAD(cpy_state.exact) ? CLOCK_MONOTONIC : CLOCK_MONOTONIC_COARSE, &now);
-  return now.tv_sec * 1000000000LL + now.tv_nsec;
-}
+// By the coarse clock a short wait counts as one whole step or not at all, which is right on average.
+CPY_INLINE int64_t cpy_now(void) { return platform_now(CPY_LOAD(cpy_state.exact)); }
 
 // cpy_take waits for the GIL, and returns the time at which it got it.
 CPY_INLINE int64_t cpy_take(cpy_thread *t, pystate state, int role, int64_t began) {
@@ -46,7 +38,7 @@ CPY_INLINE int64_t cpy_take(cpy_thread *t, pystate state, int role, int64_t bega
 
 // cpy_tend lets the strategy work as a bridge call ends. No exception may be pending.
 CPY_INLINE void cpy_tend(cpy_thread *t, int64_t now) {
-  cpy_signals *s = &cpy_state.signals;
+  abi_signals *s = &cpy_state.signals;
   bool drain = CPY_LOAD(s->backlog) >= (t->depth ? CPY_LOAD(s->nested_at) : CPY_LOAD(s->outer_at));
   bool poll = now >= CPY_LOAD(cpy_state.next_poll) && CPY_LOAD(s->polling);
   if (drain || poll) cpy_let_strategy_work(t, now, poll);
@@ -54,10 +46,11 @@ CPY_INLINE void cpy_tend(cpy_thread *t, int64_t now) {
 
 CPY_INLINE int cpy_refusal(cpy_thread *t, uint32_t run) {
   int gate = __atomic_load_n(&cpy_state.gate, __ATOMIC_SEQ_CST);
-  if (gate == CPY_DOWN) return CPY_NOT_RUNNING;
-  if (run && run != CPY_LOAD(cpy_state.run)) return CPY_STALE;
-  if (gate == CPY_OPEN) return CPY_ENTERED;
-  return gate == CPY_CLOSING && (t->depth > 0 || t == CPY_LOAD(cpy_state.stopper)) ? CPY_ENTERED : CPY_SHUTTING_DOWN;
+  if (gate == CPY_DOWN) return ABI_STATUS_NOT_RUNNING;
+  if (run && run != CPY_LOAD(cpy_state.run)) return ABI_STATUS_STALE;
+  if (gate == CPY_OPEN) return ABI_STATUS_ENTERED;
+  return gate == CPY_CLOSING && (t->depth > 0 || t == CPY_LOAD(cpy_state.stopper)) ? ABI_STATUS_ENTERED
+                                                                                   : ABI_STATUS_SHUTTING_DOWN;
 }
 
 // cpy_enter passes the gate and takes the GIL, unless the result has a refusal. Run 0 is any run.
@@ -117,5 +110,3 @@ CPY_INLINE int64_t cpy_retake(cpy_crossing c) {
   if (c.began) cpy_time_call(t, now - c.began);
   return now;
 }
-
-#endif

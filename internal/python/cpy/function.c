@@ -15,7 +15,6 @@ static void forget(pyobj capsule) {
 
 // cpy_function takes over a cgo.Handle.
 pyobj cpy_function(uintptr_t handle) {
-  enum { METH_KEYWORDS = 0x2, METH_FASTCALL = 0x80 };
   static PyMethodDef definition = {"go_function", call, METH_FASTCALL | METH_KEYWORDS, "A function written in Go."};
   pyobj capsule = PyCapsule_New(handle, NULL, forget);
   pyobj function = capsule ? PyCMethod_New(&definition, capsule, 0, 0) : 0;

@@ -21,6 +21,16 @@ func Recover() {
 	}
 }
 
+// recoverAside is Recover for work that is no part of the call under way, and so must not fail it.
+func recoverAside() {
+	if cause := recover(); cause != nil {
+		pending := TakeError()
+		Raise(RuntimeError, "Go panic: %v", cause)
+		ReportError()
+		pending.Throw()
+	}
+}
+
 //export cpyCall
 func cpyCall(handle C.uintptr_t, args *C.pyobj, count C.ssize_t, keywords C.pyobj) C.pyobj {
 	defer Recover()

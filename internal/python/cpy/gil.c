@@ -6,15 +6,12 @@
 
 cpy_shared cpy_state;
 
-// How often callers look at memory. A thread can touch only a few megabytes of fresh pages in that time.
-enum { POLL_INTERVAL = 2000000 };
-
 // The buckets are those of stats.Histogram.
 void cpy_time_call(cpy_thread *t, int64_t took) {
-  if (!t->latency) __atomic_store_n(&t->latency, calloc(CPY_BUCKETS, sizeof(int64_t)), __ATOMIC_RELEASE);
+  if (!t->latency) __atomic_store_n(&t->latency, calloc(ABI_BUCKETS, sizeof(int64_t)), __ATOMIC_RELEASE);
   if (!t->latency || took <= 0) return;
-  int shift = took < 32 ? 0 : 59 - __builtin_clzll(took);
-  int64_t *count = &t->latency[(shift << 4) + (took >> shift)];
+  int shift = took >> (ABI_BUCKET_BITS + 1) ? 63 - ABI_BUCKET_BITS - __builtin_clzll(took) : 0;
+  int64_t *count = &t->latency[(shift << ABI_BUCKET_BITS) + (took >> shift)];
   CPY_STORE(*count, *count + 1);
 }
 
@@ -39,9 +36,9 @@ void cpy_set_gate(int gate) {
 
 void cpy_let_strategy_work(cpy_thread *t, int64_t now, bool poll) {
   if (t->quiet || CPY_LOAD(cpy_state.gate) != CPY_OPEN) return;
-  int64_t next = CPY_LOAD(cpy_state.next_poll);
+  int64_t next = CPY_LOAD(cpy_state.next_poll), later = now + CPY_LOAD(cpy_state.signals.polling);
   poll = poll && now >= next &&
-         __atomic_compare_exchange_n(&cpy_state.next_poll, &next, now + POLL_INTERVAL, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+         __atomic_compare_exchange_n(&cpy_state.next_poll, &next, later, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
   // This may be a Python thread, which passed no gate; stopping must wait for it all the same.
   __atomic_store_n(&t->calls, t->calls + 1, __ATOMIC_SEQ_CST);
   if (__atomic_load_n(&cpy_state.gate, __ATOMIC_SEQ_CST) == CPY_OPEN) {
@@ -56,8 +53,9 @@ void cpy_let_strategy_work(cpy_thread *t, int64_t now, bool poll) {
 
 bool cpy_forked(void) {
   if (CPY_LOAD(cpy_state.gate) != CPY_FORKED) return false;
-  PyErr_SetString(cpy.RuntimeError, "gojpy: Java and Go cannot be called in a forked process, which has none of "
-                                    "their threads; use multiprocessing's 'spawn' start method");
+  PyErr_SetString(cpy.RuntimeError,
+                  "gojpy: Java and Go cannot be called in a forked process, which has none of "
+                  "their threads; use multiprocessing's 'spawn' start method");
   return true;
 }
 

@@ -3,12 +3,6 @@
 
 #include "cpy.h"
 
-// The places, in words after the header, of fields that have not moved since 3.8.
-enum { TYPE_WEAKLIST_OFFSET = 24, TYPE_DICT_OFFSET = 34, WEAKREF_CALLBACK = 1 };
-enum { HEAP_TYPE = 1 << 9 };
-
-static inline intptr_t word(pyobj o, int place) { return ((intptr_t *)(o + cpy.header))[place]; }
-
 static int note(pyobj o, cpy_facts *f) {
   if (!PyObject_IS_GC(o) && !PyType_IsSubtype(cpy_type(o), f->wrapper_type)) return 0;
   if (f->count == f->room) {
@@ -28,7 +22,8 @@ void cpy_inspect(pyobj o, cpy_facts *f) {
   f->references = cpy_refcount(o);
   f->wrapper = PyType_IsSubtype(type, f->wrapper_type);
   f->borrows = cpy.refcount && (type == cpy.Generator || type == cpy.Coroutine || type == cpy.AsyncGenerator);
-  int (*traverse)(pyobj, int (*)(pyobj, cpy_facts *), cpy_facts *) = PyObject_IS_GC(o) ? PyType_GetSlot(type, Py_tp_traverse) : NULL;
+  int (*traverse)(pyobj, int (*)(pyobj, cpy_facts *), cpy_facts *) =
+      PyObject_IS_GC(o) ? PyType_GetSlot(type, Py_tp_traverse) : NULL;
   if (traverse) traverse(o, note, f);
 }
 
@@ -36,14 +31,16 @@ bool cpy_awaits_finaliser(pyobj o) {
   return PyType_GetSlot(cpy_type(o), Py_tp_finalize) && PyObject_IS_GC(o) && !PyObject_GC_IsFinalized(o);
 }
 
-bool cpy_has_instance_dict(pyobj o) { return PyType_GetFlags(cpy_type(o)) & HEAP_TYPE && word(cpy_type(o), TYPE_DICT_OFFSET); }
+bool cpy_has_instance_dict(pyobj o) {
+  return PyType_GetFlags(cpy_type(o)) & Py_TPFLAGS_HEAPTYPE && CPY_BODY(PyTypeObject_body, cpy_type(o))->tp_dictoffset;
+}
 
 // cpy_clear_weakref clears one weak reference to o, and returns it and its callback, borrowed.
 cpy_weakref cpy_clear_weakref(pyobj o) {
-  intptr_t offset = word(cpy_type(o), TYPE_WEAKLIST_OFFSET);
+  intptr_t offset = CPY_BODY(PyTypeObject_body, cpy_type(o))->tp_weaklistoffset;
   pyobj ref = offset ? *(pyobj *)(o + offset) : 0;
   if (ref) _PyWeakref_ClearRef(ref);
-  return (cpy_weakref){ref, ref ? word(ref, WEAKREF_CALLBACK) : 0};
+  return (cpy_weakref){ref, ref ? CPY_BODY(PyWeakReference_body, ref)->wr_callback : 0};
 }
 
 // cpy_stop_others stops or resumes the other threads of a free-threaded build.

@@ -9,15 +9,12 @@ import (
 	"unsafe"
 )
 
-// freeThreaded reports whether objects have the larger header of a build without a GIL.
-func freeThreaded() bool { return uintptr(C.cpy.header) > 2*unsafe.Sizeof(Ptr(0)) }
-
 // CanStopOthers reports whether StopOthers works: it does not on 3.13t.
-func CanStopOthers() bool { return !freeThreaded() || C.cpy.stop_the_world != nil }
+func CanStopOthers() bool { return !FreeThreaded() || C.cpy.stop_the_world != nil }
 
 // StopOthers runs f while no other thread can use Python. f must run no Python code.
 func StopOthers(f func()) {
-	if freeThreaded() {
+	if FreeThreaded() {
 		C.cpy_stop_others(true)
 		defer C.cpy_stop_others(false)
 	}

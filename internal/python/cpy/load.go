@@ -1,4 +1,4 @@
-// Package cpy binds CPython's C API at run time. It holds no policy.
+// Package cpy binds CPython's C API at run time.
 //
 // It keeps that API's conventions. Unless a function says otherwise, the caller holds the GIL,
 // a returned Ptr is a new reference, and a zero Ptr or false means that an exception is pending.
@@ -7,9 +7,6 @@ package cpy
 
 /*
 #cgo CFLAGS: -O3 -fexceptions
-#cgo LDFLAGS: -ldl -lpthread
-#include <dlfcn.h>
-#include <malloc.h>
 #include <stdlib.h>
 #include "cpy.h"
 */
@@ -17,8 +14,9 @@ import "C"
 
 import (
 	"fmt"
-	"runtime"
 	"unsafe"
+
+	"github.com/gojpy/gojpy/internal/platform"
 )
 
 // Objects of the interpreter, borrowed for ever. Load sets them.
@@ -49,19 +47,12 @@ var (
 // Load opens libpython and binds its functions. An empty path means the Python that is
 // already in the process. It must succeed exactly once before anything else is used.
 func Load(path string) error {
-	var name *C.char
-	if path != "" {
-		name = C.CString(path)
-		defer C.free(unsafe.Pointer(name))
-	}
-	runtime.LockOSThread() // dlerror belongs to the thread
-	defer runtime.UnlockOSThread()
 	// Extension modules expect libpython's symbols to be global.
-	library := C.dlopen(name, C.RTLD_LAZY|C.RTLD_GLOBAL)
-	if library == nil {
-		return fmt.Errorf("py: cannot load libpython: %s", C.GoString(C.dlerror()))
+	library, err := platform.Load(path, platform.Lazy|platform.Global)
+	if err != nil {
+		return fmt.Errorf("py: cannot load libpython: %w", err)
 	}
-	if missing := C.cpy_bind(library); missing != nil {
+	if missing := C.cpy_bind(library.Handle()); missing != nil {
 		return fmt.Errorf("py: %q lacks %s, so it is no supported libpython", path, C.GoString(missing))
 	}
 	api := &C.cpy
@@ -91,18 +82,34 @@ func Initialize(argv []string, asMain bool) error {
 		words[i] = C.CString(word)
 		defer C.free(unsafe.Pointer(words[i]))
 	}
-	if asMain {
-		C.cpy_default_signals()
+	if initialised {
+		C.Py_SetPath(nil) // or a 3.14 venv loses its compiled modules
 	}
-	const failed, exited = 1, 2
-	switch status := C.cpy_initialize(&words[0], C.int(len(words)), C.bool(asMain)); status._type {
-	case failed:
-		return fmt.Errorf("py: %s failed to start: %s (check PYTHONHOME and PYTHONPATH)", argv[0], C.GoString(status.message))
-	case exited:
+	initialised = true
+	config := (*C.PyConfig_start)(C.calloc(1, C.sizeof_PyConfig_start))
+	defer C.free(unsafe.Pointer(config))
+	C.PyConfig_InitPythonConfig(unsafe.Pointer(config))
+	defer C.PyConfig_Clear(unsafe.Pointer(config))
+	config.faulthandler = 0 // Go and the JVM need their own handlers for faults
+	status := C.PyConfig_SetBytesArgv(unsafe.Pointer(config), C.ssize_t(len(words)), &words[0])
+	if status._type == 0 {
+		if !asMain {
+			config.install_signal_handlers = 0
+			C.cpy_watch_arenas()
+		}
+		status = C.Py_InitializeFromConfig(unsafe.Pointer(config))
+	}
+	switch status._type {
+	case C._PyStatus_TYPE_ERROR:
+		return fmt.Errorf("py: %s failed to start: %s (check PYTHONHOME and PYTHONPATH)", argv[0], C.GoString(status.err_msg))
+	case C._PyStatus_TYPE_EXIT:
 		return &ExitError{Status: int(status.exitcode)}
 	}
+	C.cpy_fit_stack()
 	return nil
 }
+
+var initialised bool // once before
 
 // SaveThread is PyEval_SaveThread, for the thread that called Initialize.
 func SaveThread() { C.PyEval_SaveThread() }
@@ -115,6 +122,3 @@ func RunMain() int { return int(C.cpy_run_main()) }
 
 // Finalize is Py_FinalizeEx.
 func Finalize() { C.Py_FinalizeEx() }
-
-// TrimHeap hands the C heap's free pages back to the system. It needs no GIL.
-func TrimHeap() { C.malloc_trim(0) }

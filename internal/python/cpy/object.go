@@ -8,7 +8,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"unsafe"
+
+	"github.com/gojpy/gojpy/internal/abi"
 )
 
 // Ptr is a PyObject*.
@@ -52,7 +55,9 @@ func (p Ptr) Discard() bool {
 }
 
 // Type is Py_TYPE. The result is borrowed.
-func (p Ptr) Type() Ptr { return *At[Ptr](uintptr(p) + uintptr(C.cpy.header) - unsafe.Sizeof(p)) }
+func (p Ptr) Type() Ptr { return *p.typeField() }
+
+func (p Ptr) typeField() *Ptr { return At[Ptr](uintptr(p) + uintptr(C.cpy.header) - unsafe.Sizeof(p)) }
 
 // Is is PyObject_TypeCheck.
 func (p Ptr) Is(class Ptr) bool {
@@ -60,12 +65,17 @@ func (p Ptr) Is(class Ptr) bool {
 }
 
 // TypeName is the tp_name of the object's type. It runs no Python code.
-func (p Ptr) TypeName() string {
-	type typeBody struct {
-		_    int // ob_size
-		name *C.char
+func (p Ptr) TypeName() string { return C.GoString(Body[C.PyTypeObject_body](p.Type()).tp_name) }
+
+// SetMetaclass changes the type of a type, which before 3.12 a spec cannot name. The metaclass must add no fields.
+// If it has no __getattribute__, call takes the calls of the type, though not those of its subclasses.
+func (p Ptr) SetMetaclass(metaclass Ptr, call unsafe.Pointer) {
+	if C.PyType_GetSlot(metaclass.c(), C.Py_tp_getattro) == C.PyType_GetSlot(TypeType.c(), C.Py_tp_getattro) {
+		atomic.StoreUintptr(At[uintptr](uintptr(p)+uintptr(Body[C.PyTypeObject_body](TypeType).tp_vectorcall_offset)), uintptr(call))
+		// Before 3.12 a metaclass that is written in Python lacks the flag.
+		atomic.OrUint64((*uint64)(&Body[C.PyTypeObject_body](metaclass).tp_flags), C.Py_TPFLAGS_HAVE_VECTORCALL)
 	}
-	return C.GoString(Body[typeBody](p.Type()).name)
+	atomic.StoreUintptr((*uintptr)(p.typeField()), uintptr(metaclass.Retain()))
 }
 
 // Callable is PyCallable_Check.
@@ -146,9 +156,6 @@ func (p Ptr) Call(name string, args ...Ptr) Ptr {
 	return function.CallWith(args, 0)
 }
 
-// CallKeepingSignalStack calls p without arguments, and undoes any change to the thread's signal stack.
-func (p Ptr) CallKeepingSignalStack() Ptr { return Ptr(C.cpy_call_keeping_altstack(p.c())) }
-
 // ReleaseAll releases each object.
 func ReleaseAll(ptrs []Ptr) {
 	for _, p := range ptrs {
@@ -200,15 +207,11 @@ func AddModule(name string) Ptr {
 
 // Execute runs statements in a module's namespace.
 func (p Ptr) Execute(source string) bool {
-	const fileInput = 257
 	text := C.CString(source)
 	defer C.free(unsafe.Pointer(text))
 	namespace := C.PyModule_GetDict(p.c())
-	return Ptr(C.PyRun_StringFlags(text, fileInput, namespace, namespace, nil)).Discard()
+	return Ptr(C.PyRun_StringFlags(text, abi.InputFile, namespace, namespace, nil)).Discard()
 }
-
-// Frame is PyEval_GetFrame. The result is borrowed, and zero with no exception if there is no frame.
-func Frame() Ptr { return Ptr(C.PyEval_GetFrame()) }
 
 // Collect is PyGC_Collect, which does nothing while the program has switched the collector off.
 func Collect() { C.PyGC_Collect() }

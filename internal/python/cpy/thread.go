@@ -9,6 +9,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/gojpy/gojpy/internal/abi"
 	"github.com/gojpy/gojpy/internal/stats"
 )
 
@@ -21,11 +22,11 @@ var (
 
 func refusal(code C.int) error {
 	switch code {
-	case C.CPY_NOT_RUNNING:
+	case C.ABI_STATUS_NOT_RUNNING:
 		return ErrNotRunning
-	case C.CPY_SHUTTING_DOWN:
+	case C.ABI_STATUS_SHUTTING_DOWN:
 		return ErrShuttingDown
-	case C.CPY_STALE:
+	case C.ABI_STATUS_STALE:
 		return ErrStale
 	}
 	return nil
@@ -70,14 +71,17 @@ func SetGate(gate Gate) { C.cpy_set_gate(C.int(gate)) }
 // CurrentGate needs no GIL.
 func CurrentGate() Gate { return Gate(atomic.LoadInt32((*int32)(&C.cpy_state.gate))) }
 
-// Signals returns the address of the cpy_signals that threads read as they leave a call.
-func Signals() unsafe.Pointer { return unsafe.Pointer(&C.cpy_state.signals) }
+// Signals returns what threads read as they leave a call.
+func Signals() *abi.Signals { return (*abi.Signals)(unsafe.Pointer(&C.cpy_state.signals)) }
 
 // Tend is called, with the GIL, when the signals ask for it. It is set once, before any run.
 var Tend func(outermost, poll bool)
 
 //export cpyTend
-func cpyTend(outermost, poll C.bool) { Tend(bool(outermost), bool(poll)) }
+func cpyTend(outermost, poll C.bool) {
+	defer recoverAside()
+	Tend(bool(outermost), bool(poll))
+}
 
 var waited atomic.Pointer[func(Role, time.Duration)]
 
@@ -90,6 +94,7 @@ func ReportWaits(least time.Duration, report func(Role, time.Duration)) {
 
 //export cpyWaited
 func cpyWaited(role C.int, nanoseconds C.int64_t) {
+	defer recoverAside()
 	(*waited.Load())(Role(role), time.Duration(nanoseconds))
 }
 
@@ -209,7 +214,7 @@ func useExactClock() { atomic.StoreInt32((*int32)(&C.cpy_state.exact), 1) }
 // CallLatency needs no GIL.
 func CallLatency() []stats.Bucket {
 	var counters [C.CPY_COUNTERS]C.int64_t
-	counts := make([]int64, C.CPY_BUCKETS)
+	counts := make([]int64, C.ABI_BUCKETS)
 	C.cpy_totals(&counters[0], (*C.int64_t)(&counts[0]))
 	return stats.Buckets(counts)
 }

@@ -1,6 +1,4 @@
 // One record per OS thread, and what happens to it when the thread ends or the process forks.
-#define _GNU_SOURCE
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -13,7 +11,7 @@ static pthread_key_t exit_key;
 // The lock guards the list and the totals. It is taken when threads begin and end, never per call.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static cpy_thread *threads;
-static int64_t ended_counters[CPY_COUNTERS], ended_latency[CPY_BUCKETS];
+static int64_t ended_counters[CPY_COUNTERS], ended_latency[ABI_BUCKETS];
 
 static void thread_ended(void *argument);
 static void make_exit_key(void) { pthread_key_create(&exit_key, thread_ended); }
@@ -22,11 +20,11 @@ static void make_exit_key(void) { pthread_key_create(&exit_key, thread_ended); }
 cpy_thread *cpy_enrol(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, make_exit_key);
-  enum { LINE = 64, SIZE = (sizeof(cpy_thread) + LINE - 1) / LINE * LINE };
+  enum { LINE = PLATFORM_CACHE_LINE, SIZE = (sizeof(cpy_thread) + LINE - 1) / LINE * LINE };
   cpy_thread *t = aligned_alloc(LINE, SIZE);
   if (!t) abort();
   memset(t, 0, SIZE);
-  t->tid = gettid();
+  t->tid = platform_thread_id();
   t->ident = (unsigned long)pthread_self();
   pthread_setspecific(exit_key, t);
   pthread_mutex_lock(&lock);
@@ -39,7 +37,7 @@ cpy_thread *cpy_enrol(void) {
 static void add_up(cpy_thread *t, int64_t *counters, int64_t *latency) {
   for (int i = 0; i < CPY_COUNTERS; i++) counters[i] += CPY_LOAD(t->counters[i]);
   int64_t *own = __atomic_load_n(&t->latency, __ATOMIC_ACQUIRE);
-  for (int i = 0; latency && own && i < CPY_BUCKETS; i++) latency[i] += CPY_LOAD(own[i]);
+  for (int i = 0; latency && own && i < ABI_BUCKETS; i++) latency[i] += CPY_LOAD(own[i]);
 }
 
 // CPython's own key may be cleared before our destructor runs, so the dying thread cannot
@@ -47,10 +45,7 @@ static void add_up(cpy_thread *t, int64_t *counters, int64_t *latency) {
 // unbinds its own. So a thread is made for the purpose.
 static void *bury(void *argument) {
   cpy_thread *dead = argument;
-  sigset_t faults;
-  sigemptyset(&faults);
-  for (const int *s = (const int[]){SIGSEGV, SIGBUS, SIGFPE, SIGILL, 0}; *s; s++) sigaddset(&faults, *s);
-  pthread_sigmask(SIG_UNBLOCK, &faults, NULL); // destructors may call Java
+  platform_unblock_faults(); // destructors may call Java
 
   cpy_crossing c = cpy_enter(CPY_CLEANUP, dead->own_run);
   if (c.refusal) return NULL;
@@ -103,11 +98,14 @@ int cpy_list_threads(cpy_thread *to, int room) {
   pthread_mutex_lock(&lock);
   for (cpy_thread *t = threads; t; t = t->next, count++) {
     if (count >= room) continue;
-    to[count] = (cpy_thread){
-        .calls = __atomic_load_n(&t->calls, __ATOMIC_SEQ_CST), .destructing = CPY_LOAD(t->destructing),
-        .counters[CPY_RELEASED] = CPY_LOAD(t->counters[CPY_RELEASED]),
-        .activity = CPY_LOAD(t->activity), .role = CPY_LOAD(t->role), .since = CPY_LOAD(t->since),
-        .tid = t->tid, .ident = t->ident};
+    to[count] = (cpy_thread){.calls = __atomic_load_n(&t->calls, __ATOMIC_SEQ_CST),
+                             .destructing = CPY_LOAD(t->destructing),
+                             .counters[CPY_RELEASED] = CPY_LOAD(t->counters[CPY_RELEASED]),
+                             .activity = CPY_LOAD(t->activity),
+                             .role = CPY_LOAD(t->role),
+                             .since = CPY_LOAD(t->since),
+                             .tid = t->tid,
+                             .ident = t->ident};
   }
   pthread_mutex_unlock(&lock);
   return count;

@@ -6,45 +6,29 @@ import "C"
 import (
 	"math"
 	"unsafe"
+
+	"github.com/gojpy/gojpy/internal/abi"
 )
 
-// Kind sorts values.
-type Kind int32
-
-// The kinds.
-const (
-	KindObject Kind = C.CPY_OBJECT // Bits is a borrowed object
-	KindNone   Kind = C.CPY_NONE
-	KindBool   Kind = C.CPY_BOOL
-	KindInt    Kind = C.CPY_INT
-	KindFloat  Kind = C.CPY_FLOAT
-	KindStr    Kind = C.CPY_STR     // Bits is a borrowed str
-	KindBigInt Kind = C.CPY_BIG_INT // Bits is a borrowed int that needs more than 64 bits
-	KindCount  Kind = C.CPY_KINDS
-)
-
-// Value is a cpy_value: an argument or result that crosses without a handle.
-type Value struct {
-	Kind   Kind
-	Length int32
-	Bits   int64
-}
-
-func valueOf(v C.cpy_value) Value { return Value{Kind(v.kind), int32(v.length), int64(v.bits)} }
+// Value is an argument or result that crosses without a handle.
+type Value abi.Value
 
 // Float returns the number in a KindFloat.
 func (v Value) Float() float64 { return math.Float64frombits(uint64(v.Bits)) }
 
 // Plain reports whether the value is whole without its object.
-func (v Value) Plain() bool { return v.Kind >= KindNone && v.Kind <= KindFloat }
+func (v Value) Plain() bool { return v.Kind >= abi.KindNone && v.Kind <= abi.KindFloat }
 
 // New makes the object that v describes.
 func (v Value) New() Ptr {
-	return Ptr(C.cpy_from_value(C.cpy_value{C.int32_t(v.Kind), C.int32_t(v.Length), C.int64_t(v.Bits)}))
+	return Ptr(C.cpy_from_value(C.abi_value{C.int32_t(v.Kind), C.int32_t(v.Length), C.int64_t(v.Bits)}))
 }
 
 // Classify runs no Python code. Subclasses count as their built-in type.
-func (p Ptr) Classify() Value { return valueOf(C.cpy_classify(p.c())) }
+func (p Ptr) Classify() Value {
+	v := C.cpy_classify(p.c())
+	return Value{Kind: abi.Kind(v.kind), Bits: int64(v.bits)}
+}
 
 // QuickArguments holds the arguments of a QuickCall.
 type QuickArguments struct {
@@ -56,7 +40,7 @@ type QuickArguments struct {
 const MostQuickArguments = C.CPY_QUICK_ARGUMENTS
 
 // Set sets an argument to a Plain value, once.
-func (q *QuickArguments) Set(index int, kind Kind, bits int64) {
+func (q *QuickArguments) Set(index int, kind abi.Kind, bits int64) {
 	q.kinds |= uint64(kind) << (8 * uint(index))
 	q.bits[index] = C.int64_t(bits)
 }
@@ -67,7 +51,7 @@ func QuickCall(run uint32, function Ptr, q *QuickArguments) (result Value, faile
 	r := C.cpy_quick_call(C.uint64_t(run), function.c(), C.uint64_t(q.kinds), q.bits[0], q.bits[1], q.bits[2], q.bits[3])
 	switch {
 	case r.kind >= 0:
-		return Value{Kind: Kind(r.kind), Bits: int64(r.bits)}, false, nil
+		return Value{Kind: abi.Kind(r.kind), Bits: int64(r.bits)}, false, nil
 	case r.kind == C.CPY_RAISED:
 		return Value{Bits: int64(r.bits)}, true, nil
 	}
@@ -150,7 +134,7 @@ func (p Ptr) TakeText() (string, bool) {
 
 // WithUTF16 lends the content of a str to use.
 func (p Ptr) WithUTF16(use func([]uint16)) bool {
-	var short [2 * C.CPY_SHORT_TEXT]uint16
+	var short [abi.TextRoom]uint16
 	if length := C.cpy_to_utf16(p.c(), (*C.uint16_t)(&short[0])); length >= 0 {
 		use(short[:length])
 		return true

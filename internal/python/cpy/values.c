@@ -4,8 +4,8 @@
 #include "crossing.h"
 
 pyobj cpy_from_utf16(const uint16_t *text, ssize_t length) {
-  if (length <= CPY_SHORT_TEXT) {
-    char narrow[CPY_SHORT_TEXT];
+  if (length <= ABI_SHORT_TEXT) {
+    char narrow[ABI_SHORT_TEXT];
     uint16_t all = 0;
     for (ssize_t i = 0; i < length; i++) all |= text[i], narrow[i] = text[i];
     if (all <= 0xFF) return PyUnicode_DecodeLatin1(narrow, length, NULL); // several times as fast
@@ -16,11 +16,11 @@ pyobj cpy_from_utf16(const uint16_t *text, ssize_t length) {
 }
 
 // cpy_to_utf16 returns the number of units written, or -1, with no exception, if text is not short.
-ssize_t cpy_to_utf16(pyobj text, uint16_t to[2 * CPY_SHORT_TEXT]) {
-  uint32_t points[CPY_SHORT_TEXT], all = 0;
+ssize_t cpy_to_utf16(pyobj text, uint16_t to[ABI_TEXT_ROOM]) {
+  uint32_t points[ABI_SHORT_TEXT], all = 0;
   ssize_t length = PyUnicode_GetLength(text), units = 0;
-  if (length > CPY_SHORT_TEXT) return -1;
-  PyUnicode_AsUCS4(text, points, CPY_SHORT_TEXT, 0);
+  if (length > ABI_SHORT_TEXT) return -1;
+  PyUnicode_AsUCS4(text, points, ABI_SHORT_TEXT, 0);
   for (ssize_t i = 0; i < length; i++) all |= points[i], to[i] = points[i];
   if (all <= 0xFFFF) return length;
   for (ssize_t i = 0; i < length; i++) {
@@ -31,46 +31,46 @@ ssize_t cpy_to_utf16(pyobj text, uint16_t to[2 * CPY_SHORT_TEXT]) {
 }
 
 // cpy_from_value returns a new reference.
-pyobj cpy_from_value(cpy_value v) {
+pyobj cpy_from_value(abi_value v) {
   double real;
   switch (v.kind) {
-  case CPY_NONE: return cpy_retain(cpy.None);
-  case CPY_BOOL: return cpy_retain(v.bits ? cpy.True : cpy.False);
-  case CPY_INT: return PyLong_FromLongLong(v.bits);
-  case CPY_FLOAT: memcpy(&real, &v.bits, sizeof real); return PyFloat_FromDouble(real);
-  case CPY_UTF16: return cpy_from_utf16((const uint16_t *)v.bits, v.length);
+  case ABI_KIND_NONE: return cpy_retain(cpy.None);
+  case ABI_KIND_BOOL: return cpy_retain(v.bits ? cpy.True : cpy.False);
+  case ABI_KIND_INT: return PyLong_FromLongLong(v.bits);
+  case ABI_KIND_FLOAT: memcpy(&real, &v.bits, sizeof real); return PyFloat_FromDouble(real);
+  case ABI_KIND_TEXT: return cpy_from_utf16((const uint16_t *)v.bits, v.length);
   default: return cpy_retain(v.bits);
   }
 }
 
 // cpy_classify runs no Python code. Subclasses count as their built-in type.
-cpy_value cpy_classify(pyobj o) {
-  if (o == cpy.None) return (cpy_value){.kind = CPY_NONE};
-  if (o == cpy.True || o == cpy.False) return (cpy_value){.kind = CPY_BOOL, .bits = o == cpy.True};
+abi_value cpy_classify(pyobj o) {
+  if (o == cpy.None) return (abi_value){.kind = ABI_KIND_NONE};
+  if (o == cpy.True || o == cpy.False) return (abi_value){.kind = ABI_KIND_BOOL, .bits = o == cpy.True};
   pyobj type = cpy_type(o);
-  cpy_value v = {.kind = CPY_OBJECT, .bits = o};
+  abi_value v = {.kind = ABI_KIND_OBJECT, .bits = o};
   unsigned long flags = type == cpy.Long ? Py_TPFLAGS_LONG_SUBCLASS : PyType_GetFlags(type);
   if (flags & Py_TPFLAGS_LONG_SUBCLASS) {
     int overflow;
     int64_t number = PyLong_AsLongLongAndOverflow(o, &overflow);
-    v.kind = overflow ? CPY_BIG_INT : CPY_INT;
+    v.kind = overflow ? ABI_KIND_BIG_INT : ABI_KIND_INT;
     if (!overflow) v.bits = number;
   } else if (flags & Py_TPFLAGS_UNICODE_SUBCLASS) {
-    v.kind = CPY_STR;
+    v.kind = ABI_KIND_STR;
   } else if (type == cpy.Float || PyType_IsSubtype(type, cpy.Float)) {
     double real = PyFloat_AsDouble(o);
-    v.kind = CPY_FLOAT;
+    v.kind = ABI_KIND_FLOAT;
     memcpy(&v.bits, &real, sizeof real);
   }
   return v;
 }
 
 // cpy_call calls the first value, or its attribute if name is set, with the other values.
-pyobj cpy_call(pyobj name, const cpy_value *values, int count) {
-  pyobj stack[1 + CPY_MOST_ARGUMENTS], *args = stack + 1, result = 0;
+pyobj cpy_call(pyobj name, const abi_value *values, int count) {
+  pyobj stack[1 + ABI_MOST_ARGUMENTS], *args = stack + 1, result = 0;
   // The call owns its arguments, which is how a cycle pass knows that they are in use. A module
   // is not passed to its function, and counting it would make free threads share a cache line.
-  int lent = name && values[0].kind == CPY_OBJECT && cpy_type(values[0].bits) == cpy.Module, made = lent;
+  int lent = name && values[0].kind == ABI_KIND_OBJECT && cpy_type(values[0].bits) == cpy.Module, made = lent;
   args[0] = values[0].bits;
   while (made < count && (args[made] = cpy_from_value(values[made]))) made++;
   if (made == count && name) {
@@ -107,12 +107,12 @@ cpy_quick_result cpy_quick_call(uint64_t run, pyobj function, uint64_t kinds, in
   pyobj args[] = {0, a, b, c, d}, result = 0;
   size_t made = 0;
   for (; kinds; kinds >>= 8, made++) {
-    if (!(args[1 + made] = cpy_from_value((cpy_value){.kind = kinds & 0xFF, .bits = args[1 + made]}))) break;
+    if (!(args[1 + made] = cpy_from_value((abi_value){.kind = kinds & 0xFF, .bits = args[1 + made]}))) break;
   }
   if (!kinds) result = cpy_vectorcall(function, args + 1, made | PY_VECTORCALL_ARGUMENTS_OFFSET, 0);
   while (made) Py_DecRef(args[made--]);
-  cpy_value v = result ? cpy_classify(result) : (cpy_value){.kind = CPY_RAISED, .bits = cpy_take_error()};
-  if (v.kind >= CPY_NONE && v.kind <= CPY_FLOAT) Py_DecRef(result);
+  abi_value v = result ? cpy_classify(result) : (abi_value){.kind = CPY_RAISED, .bits = cpy_take_error()};
+  if (v.kind >= ABI_KIND_NONE && v.kind <= ABI_KIND_FLOAT) Py_DecRef(result);
   cpy_leave(crossing);
   return (cpy_quick_result){v.kind, v.bits};
 }

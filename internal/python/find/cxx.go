@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/gojpy/gojpy/internal/platform"
 )
 
 // CxxLibrary returns the C++ library of the conda environment that Python would choose, if that is
@@ -19,11 +21,8 @@ func CxxLibrary(choice string) string {
 		return ""
 	}
 	library, system := filepath.Join(prefix, "lib", "libstdc++.so.6"), 0
-	for _, pattern := range []string{"/usr/lib/*-linux-gnu/", "/usr/lib64/", "/usr/lib/"} {
-		others, _ := filepath.Glob(pattern + "libstdc++.so.6") // the pattern is well formed
-		for _, other := range others {
-			system = max(system, cxxRelease(other))
-		}
+	for _, other := range platform.SystemLibraries("libstdc++.so.6") {
+		system = max(system, cxxRelease(other))
 	}
 	if cxxRelease(library) <= system {
 		return ""

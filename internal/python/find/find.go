@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/gojpy/gojpy/internal/platform"
 )
 
 // The versions whose memory layout has been tested.
@@ -113,7 +115,7 @@ func locate(choice string) (string, error) {
 		}
 	}
 	for _, candidate := range candidates {
-		if path, err := exec.LookPath(candidate); err == nil && !isLinkToSelf(path) {
+		if path, err := exec.LookPath(candidate); err == nil && !platform.IsSelf(path) {
 			return filepath.Abs(path)
 		}
 	}
@@ -121,13 +123,6 @@ func locate(choice string) (string, error) {
 		return "", errors.New("no such executable on PATH")
 	}
 	return "", fmt.Errorf("no Python executable found; tried %s", strings.Join(tried, ", "))
-}
-
-// isLinkToSelf tells whether path leads to this program, which may be linked as python3.
-func isLinkToSelf(path string) bool {
-	self, errSelf := os.Stat("/proc/self/exe")
-	other, errOther := os.Stat(path)
-	return errSelf == nil && errOther == nil && os.SameFile(self, other)
 }
 
 func describe(executable string) (Installation, error) {

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"syscall"
 
+	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/internal/platform/usercache"
 )
 
@@ -27,8 +27,7 @@ func memoFor(executable string) memo {
 	}
 	folder := filepath.Dir(executable)
 	for _, path := range []string{executable, filepath.Join(folder, "pyvenv.cfg"), filepath.Join(folder, "..", "pyvenv.cfg")} {
-		var info syscall.Stat_t
-		fmt.Fprintln(sum, path, syscall.Stat(path, &info), info.Dev, info.Ino, info.Size, info.Ctim)
+		fmt.Fprintln(sum, path, platform.Stamp(path))
 	}
 	return memo(filepath.Join(dir, fmt.Sprintf("probe-%x", sum.Sum(nil)[:16])))
 }

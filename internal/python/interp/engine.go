@@ -1,23 +1,20 @@
 package interp
 
 import (
-	"bytes"
-	"os"
 	"runtime"
 	"runtime/metrics"
-	"strconv"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/gojpy/gojpy/internal/cleanup"
+	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 	"github.com/gojpy/gojpy/internal/stats"
 )
 
 var (
 	// Engine holds the release queue, which Java's and Go's handles share.
-	Engine = cleanup.New(cpython{}, memory{}, (*cleanup.Signals)(cpy.Signals()))
+	Engine = cleanup.New(cpython{}, memory{}, cpy.Signals())
 	// Cells tracks Go's handles.
 	Cells cleanup.Cells
 
@@ -85,26 +82,9 @@ func (cpython) Worker(loop func()) { theGuest().Worker(loop) }
 // memory is the cleanup.Memory.
 type memory struct{}
 
-var statm = sync.OnceValues(func() (*os.File, error) { return os.Open("/proc/self/statm") })
-
-// Resident is 0 where /proc is missing, so that nothing is ever forced there.
-func (memory) Resident() int64 {
-	file, err := statm()
-	if err != nil {
-		return 0
-	}
-	var text [128]byte
-	n, _ := file.ReadAt(text[:], 0) // the file is shorter than text
-	fields := bytes.Fields(text[:n])
-	if len(fields) < 2 {
-		return 0
-	}
-	pages, _ := strconv.ParseInt(string(fields[1]), 10, 64)
-	return pages * int64(os.Getpagesize())
-}
-
+func (memory) Resident() int64               { return platform.Resident() }
 func (memory) Lingers() bool                 { return cpy.FreeThreaded() }
-func (memory) Trim()                         { cpy.TrimHeap() }
+func (memory) Trim()                         { platform.TrimHeap() }
 func (memory) Handles() int64                { return handleCounts().Live }
 func (memory) JavaHeap() (used, limit int64) { return theGuest().JavaHeap() }
 func (memory) JavaCollections() int64        { return theGuest().JavaCollections() }
@@ -126,6 +106,13 @@ func (memory) CollectOwners() {
 	if made, closed, noticed := Cells.Counts(); made > closed+noticed {
 		forcedGo.Add(1)
 		CollectGo()
+	}
+}
+
+// CollectPython runs Python's collector, even if the program has switched it off. The caller holds the GIL.
+func CollectPython() {
+	if !Support().Call("collect").Discard() {
+		cpy.ReportError()
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"syscall"
 
+	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 	"github.com/gojpy/gojpy/internal/python/find"
 	"github.com/gojpy/gojpy/internal/settings"
@@ -118,7 +119,7 @@ func startEmbedded(s settings.Settings, stops chan chan error) error {
 	if err := initialize(s, nil, false); err != nil {
 		return err
 	}
-	if err := begin(&run{starter: syscall.Gettid(), stops: stops}, s); err != nil {
+	if err := begin(&run{starter: platform.ThreadID(), stops: stops}, s); err != nil {
 		cpy.SetGate(cpy.Finalising)
 		cpy.Finalize()
 		end()
@@ -176,6 +177,14 @@ func initialize(s settings.Settings, args []string, asMain bool) error {
 	if cpy.Run() > 0 {
 		warnOfRestart()
 	}
+	if asMain {
+		// These belong to the program, and Python installs its handler for SIGINT only where it finds the default.
+		for _, s := range []syscall.Signal{
+			syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGUSR1, syscall.SIGALRM, syscall.SIGCHLD, syscall.SIGWINCH,
+		} {
+			platform.DefaultSignal(s)
+		}
+	}
 	return cpy.Initialize(append([]string{python.Executable}, args...), asMain)
 }
 
@@ -193,7 +202,7 @@ func load(choice string) (find.Installation, error) {
 		err = cpy.Load(python.Library)
 		// As in python itself, a broken pipe is an error of the write, on whichever thread.
 		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	case !sameFile(python.Library, old.Library):
+	case !platform.SameFile(python.Library, old.Library):
 		err = fmt.Errorf("py: cannot start %s: this process has loaded %s, and can load no other libpython",
 			python.Executable, old.Library)
 	}
@@ -202,12 +211,6 @@ func load(choice string) (find.Installation, error) {
 		loaded.Store(&python)
 	}
 	return python, err
-}
-
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 // begin opens a run in an initialised interpreter. The caller holds the GIL.
@@ -223,11 +226,11 @@ func begin(r *run, s settings.Settings) error {
 		!supportModule.Call("prepare", ending, cpy.Bool(r.starter != 0)).Discard() {
 		return startError()
 	}
-	listen := supportModule.Attr("listen_for_dumps")
-	if !listen.CallKeepingSignalStack().Discard() {
-		cpy.ClearError() // standard error is closed, so there is nowhere to dump to
-	}
-	listen.Release()
+	platform.KeepingSignalStack(func() { // faulthandler.register replaces it
+		if !supportModule.Call("listen_for_dumps", cpy.Int(platform.SpareSignal)).Discard() {
+			cpy.ClearError() // standard error is closed, so there is nowhere to dump to
+		}
+	})
 	if !theGuest().Begin(r.number) {
 		return startError()
 	}

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"runtime"
 	"strings"
-	"syscall"
 	"time"
 
+	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
@@ -30,7 +30,7 @@ func Stop() error {
 		return ErrMainProgram
 	case cpy.InCall():
 		return errors.New("py: cannot stop the interpreter from inside a call into it")
-	case r.stops == nil && r.starter != syscall.Gettid():
+	case r.stops == nil && r.starter != platform.ThreadID():
 		return errors.New("py: only the thread that started the interpreter can stop it")
 	}
 	life.Lock()
@@ -71,13 +71,13 @@ func drain() {
 
 // awaitCalls returns the names of the other threads that are still inside the gate after limit.
 func awaitCalls(limit time.Duration) (busy []string) {
-	deadline, self := time.Now().Add(limit), syscall.Gettid()
+	deadline, self := time.Now().Add(limit), platform.ThreadID()
 	for pause := 50 * time.Microsecond; ; pause = min(2*pause, 10*time.Millisecond) {
 		late, found := time.Now().After(deadline), false
 		for _, t := range cpy.Threads() {
 			if t.Calls > 0 && t.ID != self && t.Activity != cpy.Parked {
 				if found = true; late {
-					busy = append(busy, ThreadName(t.ID))
+					busy = append(busy, platform.ThreadName(t.ID))
 				}
 			}
 		}

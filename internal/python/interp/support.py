@@ -11,8 +11,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-DUMP_SIGNAL = 61  # A real-time signal that neither Go nor the JVM uses.
-
 
 def prepare(ending: "Callable[[], None]", embedded: bool) -> None:
     """Set the interpreter up. `ending` is to run after the program's own exit handlers."""
@@ -51,9 +49,9 @@ def _keep_fault_handlers() -> None:
     vars(faulthandler).update(enable=enable, disable=disable, is_enabled=lambda: enabled)
 
 
-def listen_for_dumps() -> None:
-    """Let DUMP_SIGNAL print every thread's stack, which works without the GIL."""
-    faulthandler.register(DUMP_SIGNAL, file=2, all_threads=True)
+def listen_for_dumps(signal: int) -> None:
+    """Let a signal print every thread's stack, which works without the GIL."""
+    faulthandler.register(signal, file=2, all_threads=True)
 
 
 def survivors() -> list[tuple[int, str]]:

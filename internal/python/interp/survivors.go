@@ -2,12 +2,11 @@ package interp
 
 import (
 	"fmt"
-	"os"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
@@ -67,14 +66,6 @@ func (s survivor) harmless() bool {
 	}) {
 		return true
 	}
-	call, err := os.ReadFile(fmt.Sprintf("/proc/self/task/%d/syscall", s.id))
-	// Newer versions of CPython do not end such a thread, but leave it in pause(2) for ever.
-	const pause = "34 "
-	return os.IsNotExist(err) || runtime.GOARCH == "amd64" && strings.HasPrefix(string(call), pause)
-}
-
-// ThreadName describes a thread of this process by its kernel name and id.
-func ThreadName(id int) string {
-	name, _ := os.ReadFile(fmt.Sprintf("/proc/self/task/%d/comm", id))
-	return fmt.Sprintf("thread %q (tid %d)", strings.TrimSpace(string(name)), id)
+	// Newer versions of CPython do not end such a thread, but leave it paused for ever.
+	return platform.GoneOrPaused(s.id)
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
@@ -50,5 +51,5 @@ func reportBlocked(t cpy.Thread) {
 	case stack = <-answer:
 	case <-time.After(exitWait):
 	}
-	fmt.Fprintf(os.Stderr, "gojpy: a destructor has held up cleanup on %s for %d s:\n%s", ThreadName(t.ID), patience, stack)
+	fmt.Fprintf(os.Stderr, "gojpy: a destructor has held up cleanup on %s for %d s:\n%s", platform.ThreadName(t.ID), patience, stack)
 }

@@ -9,14 +9,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
-	"github.com/gojpy/gojpy/internal/settings"
 )
 
 // cell has a run that ended well for each number of milliseconds.
 func cell(setting string, millis ...int) results.Cell {
-	strategy, gil, _ := strings.Cut(setting, "/")
-	c := results.Cell{Workload: "app", Python: "3.12.1", Setting: results.Setting{Strategy: settings.Strategy(strategy), GIL: results.GIL(gil)}}
+	name, gil, _ := strings.Cut(setting, "/")
+	c := results.Cell{Workload: "app", Python: "3.12.1", Setting: results.Setting{Strategy: strategy.Name(name), GIL: results.GIL(gil)}}
 	for _, m := range millis {
 		c.Runs = append(c.Runs, results.Run{
 			Outcome: results.OK, Elapsed: time.Duration(m) * time.Millisecond, PeakMemory: 100 << 20, Collections: 1, Left: new(int64(0)),

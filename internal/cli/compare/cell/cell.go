@@ -14,6 +14,7 @@ import (
 
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
 	"github.com/gojpy/gojpy/internal/host/record"
+	"github.com/gojpy/gojpy/internal/platform"
 )
 
 // Spec says what to run, and when to give up on it.
@@ -91,8 +92,8 @@ func start(spec Spec, folder string) (*process, error) {
 		recording = record.Variable + "="
 	}
 	p.cmd.Env = slices.Concat(os.Environ(), spec.Env, []string{recording, p.mark()})
-	adoptOrphans()
-	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
+	platform.AdoptOrphans()
+	p.cmd.SysProcAttr = platform.Tethered()
 	closeWriters, err := p.connect()
 	if err != nil {
 		return nil, err
@@ -121,7 +122,7 @@ func (p *process) end() {
 	_ = syscall.Kill(-p.cmd.Process.Pid, syscall.SIGKILL)
 	_ = p.cmd.Process.Kill()
 	<-p.exited
-	endOrphans(p.mark())
+	platform.EndOrphans(p.mark())
 	p.disconnect()
 }
 
@@ -136,7 +137,7 @@ func (p *process) runningHosts() []int {
 	hosts, _ := p.reader.Hosts() // gather reports the error
 	var pids []int
 	for _, host := range hosts {
-		if hasVariable(host.PID, record.Variable+"="+p.folder) {
+		if platform.HasVariable(host.PID, record.Variable+"="+p.folder) {
 			pids = append(pids, host.PID)
 		}
 	}

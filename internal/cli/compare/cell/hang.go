@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
+	"github.com/gojpy/gojpy/internal/platform"
 )
 
 const (
@@ -48,7 +49,7 @@ func (p *process) askForStacks(ctx context.Context) *results.Hang {
 func join(a, b string) string { return strings.TrimSpace(a + "\n\n" + b) }
 
 func (p *process) askHost(ctx context.Context, pid int) *results.Hang {
-	stdout, stderr := overhear(p.stdout, pid, "fd/1"), overhear(p.stderr, pid, "fd/2")
+	stdout, stderr := overhear(p.stdout, pid, 1), overhear(p.stderr, pid, 2)
 	// A build tool may pass either stream on as the other.
 	heard := func() string { return stdout() + "\n" + stderr() }
 	defer func() {
@@ -72,9 +73,9 @@ func (p *process) askHost(ctx context.Context, pid int) *results.Hang {
 
 // overhear returns a function that gives what a host has printed on a stream since this call.
 // If the host has sent that stream to a file, as pytest does, it reads the file.
-func overhear(stream *tap, pid int, descriptor string) func() string {
+func overhear(stream *tap, pid, descriptor int) func() string {
 	const most = 8 << 20
-	path := procFile(pid, descriptor)
+	path := platform.OpenFile(pid, descriptor)
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 		return func() string {
 			file, err := os.Open(path)

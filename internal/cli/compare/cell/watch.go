@@ -8,7 +8,7 @@ import (
 
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
 	"github.com/gojpy/gojpy/internal/cli/compare/units"
-	"github.com/gojpy/gojpy/internal/host/record"
+	"github.com/gojpy/gojpy/internal/platform"
 )
 
 const (
@@ -83,9 +83,9 @@ func (p *process) observe() observation {
 		pids = append(pids, p.cmd.Process.Pid)
 	}
 	for _, pid := range pids {
-		resident, _ := record.Memory(pid)
+		resident, _ := platform.Memory(pid)
 		now.memory += resident
-		now.processor += processorTime(pid)
+		now.processor += platform.ProcessorTime(pid)
 	}
 	hosts, _ := p.reader.Hosts() // gather reports the error
 	for _, host := range hosts {

@@ -18,10 +18,10 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/cli/compare/analysis"
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
 	"github.com/gojpy/gojpy/internal/cli/compare/units"
-	"github.com/gojpy/gojpy/internal/settings"
 	"github.com/gojpy/gojpy/internal/stats"
 )
 
@@ -53,9 +53,10 @@ const (
 )
 
 // These colours stay apart for colour-blind readers (Okabe and Ito's palette, and grey).
-var strategyColours = map[settings.Strategy]rgb{
-	settings.Init: 0xe69f00, settings.Thread: 0x009e73, settings.Manual: 0x6b6b6b,
-	settings.Deferred: 0xcc79a7, settings.Adaptive: 0x0072b2, settings.InitThread: 0x56b4e9,
+var palette = []rgb{0xe69f00, 0x009e73, 0x6b6b6b, 0xcc79a7, 0x0072b2, 0x56b4e9, 0xd55e00, 0x000000}
+
+func colourOf(name strategy.Name) rgb {
+	return palette[max(0, slices.Index(strategy.All(), name))%len(palette)]
 }
 
 var waiters = []struct {
@@ -101,7 +102,7 @@ func charts(g analysis.Group) ([]chart, error) {
 
 func strategyKeys(g analysis.Group) (keys []key) {
 	for _, row := range g.Rows {
-		if k := (key{row.Label(), strategyColours[row.Strategy]}); !slices.Contains(keys, k) {
+		if k := (key{row.Label(), colourOf(row.Strategy)}); !slices.Contains(keys, k) {
 			keys = append(keys, k)
 		}
 	}
@@ -198,7 +199,7 @@ func waits(g analysis.Group) *plot.Plot {
 }
 
 func addLine(p *plot.Plot, setting results.Setting, points plotter.XYs) {
-	line := &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: strategyColours[setting.Strategy], Width: 1.6}}
+	line := &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: colourOf(setting.Strategy), Width: 1.6}}
 	if setting.GIL == results.Hold {
 		line.Dashes, line.Width = []vg.Length{4, 3}, 1.1
 	}

@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/cli/compare/analysis"
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
-	"github.com/gojpy/gojpy/internal/settings"
 	"github.com/gojpy/gojpy/internal/stats"
 )
 
@@ -31,16 +31,16 @@ func example(text string) *analysis.Analysis {
 	}
 	ok, hung := run(results.OK, results.Passed), run(results.Deadlock, text)
 	hung.Hang = &results.Hang{GIL: []string{text}, Java: text, Python: text, Go: text}
-	cell := func(strategy settings.Strategy, gil results.GIL, runs ...results.Run) results.Cell {
+	cell := func(strategy strategy.Name, gil results.GIL, runs ...results.Run) results.Cell {
 		return results.Cell{Workload: text, Python: text, Setting: results.Setting{Strategy: strategy, GIL: gil}, Runs: runs}
 	}
 	return analysis.Analyse(&results.Results{
 		Arguments: []string{text}, Machine: results.Machine{CPU: text, System: text}, Versions: results.Versions{Gojpy: text, Go: text},
 		Workloads: []results.Workload{{Name: text, Description: text}},
 		Cells: []results.Cell{
-			cell(settings.Adaptive, results.Drop, ok, ok, ok),
-			cell(settings.Adaptive, results.Hold, ok, hung),
-			cell(settings.Manual, results.Drop, run(results.Failed, results.TestFailed)),
+			cell(strategy.Adaptive, results.Drop, ok, ok, ok),
+			cell(strategy.Adaptive, results.Hold, ok, hung),
+			cell(strategy.Manual, results.Drop, run(results.Failed, results.TestFailed)),
 		},
 	})
 }
@@ -70,7 +70,7 @@ func TestThePageNeedsNoOtherFile(t *testing.T) {
 
 func TestARunWithNoFiguresStillGivesAPage(t *testing.T) {
 	a := analysis.Analyse(&results.Results{Workloads: []results.Workload{{Name: "app"}}, Cells: []results.Cell{{
-		Workload: "app", Setting: results.Setting{Strategy: settings.Init, GIL: results.Drop}, Runs: []results.Run{{Outcome: results.Error}},
+		Workload: "app", Setting: results.Setting{Strategy: strategy.Init, GIL: results.Drop}, Runs: []results.Run{{Outcome: results.Error}},
 	}}})
 	assert.Contains(t, render(t, a), "Nothing was recorded.")
 }

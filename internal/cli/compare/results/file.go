@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/gojpy/gojpy/internal/settings"
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 )
 
 const remedy = "write a new one with gojpy compare --out DIR"
@@ -112,7 +112,7 @@ func (r *Results) checkCell(cell Cell) error {
 	if !slices.ContainsFunc(r.Workloads, func(w Workload) bool { return w.Name == cell.Workload }) {
 		return fmt.Errorf("the workload %q is not listed", cell.Workload)
 	}
-	if strategy, err := settings.ParseStrategy(string(cell.Strategy)); err != nil || strategy != cell.Strategy {
+	if name, err := strategy.Parse(string(cell.Strategy)); err != nil || name != cell.Strategy {
 		return fmt.Errorf("unknown strategy %q", cell.Strategy)
 	}
 	if cell.GIL != Drop && cell.GIL != Hold {

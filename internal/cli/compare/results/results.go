@@ -6,11 +6,13 @@ package results
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/gojpy/gojpy/internal/settings"
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
+	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/internal/stats"
 )
 
@@ -77,8 +79,8 @@ const (
 
 // Setting is one way to configure the bridge.
 type Setting struct {
-	Strategy settings.Strategy `json:"strategy"`
-	GIL      GIL               `json:"gil"`
+	Strategy strategy.Name `json:"strategy"`
+	GIL      GIL           `json:"gil"`
 }
 
 func (s Setting) String() string { return s.Label() + "/" + string(s.GIL) }
@@ -260,4 +262,10 @@ type Hang struct {
 	Java   string   `json:"java"`
 	Python string   `json:"python"`
 	Go     string   `json:"go"`
+}
+
+// ThisMachine describes the machine that the process runs on.
+func ThisMachine() Machine {
+	system, processor := platform.Describe()
+	return Machine{System: system, CPU: processor, Cores: runtime.NumCPU(), Memory: platform.MachineMemory()}
 }

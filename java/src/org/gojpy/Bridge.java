@@ -1,18 +1,14 @@
 package org.gojpy;
 
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import org.gojpy.internal.Backend;
 import org.jpy.PyObject;
 
 /** Counters, the cycle collector, leak reports, and calls that jpy's API cannot express. */
 public final class Bridge {
-  private static final Map<String, Method> ADDITIONS = findAdditions();
-
   /**
    * What a cycle pass freed.
    *
@@ -25,47 +21,17 @@ public final class Bridge {
 
   private Bridge() {}
 
-  /** The work needs the private parts of org.jpy, which are to stay private. */
-  private static Map<String, Method> findAdditions() {
-    Map<String, Method> methods = new HashMap<>();
-    try {
-      for (Method method : Class.forName("org.jpy.Additions").getDeclaredMethods()) {
-        method.setAccessible(true);
-        methods.put(method.getName(), method);
-      }
-    } catch (ClassNotFoundException e) {
-      throw new IllegalStateException("gojpy's jar is incomplete", e);
-    }
-    return methods;
-  }
-
-  @SuppressWarnings("unchecked")
-  private static <T> T delegate(String name, Object... args) {
-    try {
-      return (T) ADDITIONS.get(name).invoke(null, args);
-    } catch (InvocationTargetException e) {
-      return rethrow(e.getCause());
-    } catch (IllegalAccessException e) {
-      throw new IllegalStateException(e);
-    }
-  }
-
-  @SuppressWarnings("unchecked")
-  private static <T, E extends Throwable> T rethrow(Throwable thrown) throws E {
-    throw (E) thrown;
-  }
-
   /**
    * Returns the counters, such as {@code made}, {@code live}, {@code backlog} and {@code released}.
    * They add up over the life of the process. It never waits for the GIL.
    */
   public static Map<String, Long> stats() {
-    return delegate("stats");
+    return Backend.get().stats();
   }
 
   /** Returns the cleanup strategy in force, as {@code PyObject.cleanup} names it. */
   public static String strategy() {
-    return delegate("strategy");
+    return Backend.get().strategy();
   }
 
   /**
@@ -73,17 +39,17 @@ public final class Bridge {
    * meanwhile, and a full Java collection is forced if there may be such a loop.
    */
   public static Cycles collectCycles() {
-    return delegate("collectCycles");
+    return Backend.get().collectCycles();
   }
 
   /** Lists the live handles by Python type, and the dead loops. It forces a Java collection. */
   public static String leakReport() {
-    return delegate("leakReport", false);
+    return Backend.get().leakReport(false);
   }
 
   /** Returns {@link #leakReport} as JSON. */
   public static String leakReportJson() {
-    return delegate("leakReport", true);
+    return Backend.get().leakReport(true);
   }
 
   /**
@@ -91,12 +57,12 @@ public final class Bridge {
    * since this call and are still alive. Python need not run yet.
    */
   public static LongSupplier watchHandles() {
-    return delegate("watchHandles");
+    return Backend.get().watchHandles();
   }
 
   /** Calls an attribute of a Python object with positional and keyword arguments. */
   public static PyObject call(PyObject target, String name, List<?> args, Map<String, ?> keywords) {
-    return delegate("call", target, name, args, keywords);
+    return Backend.get().call(target, name, args, keywords);
   }
 
   /**
@@ -104,6 +70,6 @@ public final class Bridge {
    * code that it calls, at the next instruction. The thread's interrupt status stays set.
    */
   public static <T> T interruptibly(Supplier<T> body) {
-    return delegate("interruptibly", body);
+    return Backend.get().interruptibly(body);
   }
 }

@@ -8,54 +8,61 @@ import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.gojpy.Bridge;
-import org.jpy.Natives.Request;
+import org.gojpy.internal.Backend;
 
-/** The work behind {@link Bridge}, which finds this class by name so that it need not be public. */
-final class Additions {
+/** The work behind {@link Bridge}. */
+final class Additions extends Backend {
   static {
     Natives.require();
+    new Additions();
   }
 
   private Additions() {}
 
-  static Map<String, Long> stats() {
+  @Override
+  public Map<String, Long> stats() {
     Map<String, Long> stats = new LinkedHashMap<>();
-    for (String line : ((String) Request.STATS.ask()).split("\n")) {
-      int space = line.indexOf(' ');
-      stats.put(line.substring(0, space), Long.valueOf(line.substring(space + 1)));
-    }
+    Natives.ask(Abi.ASK_STATS, 0, stats);
     return stats;
   }
 
-  static String strategy() {
-    return (String) Request.STRATEGY.ask();
+  /** Go calls this for each counter. */
+  private static void put(Map<String, Long> stats, String name, long value) {
+    stats.put(name, value);
   }
 
-  static Bridge.Cycles collectCycles() {
+  @Override
+  public String strategy() {
+    return (String) Natives.ask(Abi.ASK_STRATEGY);
+  }
+
+  @Override
+  public Bridge.Cycles collectCycles() {
     PyLib.assertPythonRuns();
-    String[] parts = ((String) Request.COLLECT_CYCLES.ask()).split(" ", 4);
-    return new Bridge.Cycles(
-        Long.parseLong(parts[0]), Long.parseLong(parts[1]), Integer.parseInt(parts[2]), parts[3]);
+    return (Bridge.Cycles) Natives.ask(Abi.ASK_COLLECT_CYCLES);
   }
 
-  static String leakReport(boolean json) {
+  @Override
+  public String leakReport(boolean json) {
     PyLib.assertPythonRuns();
-    return (String) Request.LEAK_REPORT.ask(json ? 1 : 0, null);
+    return (String) Natives.ask(Abi.ASK_LEAK_REPORT, json ? 1 : 0, null);
   }
 
-  static LongSupplier watchHandles() {
+  @Override
+  public LongSupplier watchHandles() {
     Set<Handle> older = Set.copyOf(Stripe.list(handle -> true));
     return () -> {
-      if (!(Boolean) Request.IS_RUNNING.ask()) {
+      if (!(Boolean) Natives.ask(Abi.ASK_IS_RUNNING)) {
         return 0;
       }
-      Request.SETTLE.ask();
+      Natives.ask(Abi.ASK_SETTLE);
       int run = Run.currentNumber();
       return Stripe.list(handle -> handle.run == run && !older.contains(handle)).size();
     };
   }
 
-  static PyObject call(PyObject target, String name, List<?> args, Map<String, ?> keywords) {
+  @Override
+  public PyObject call(PyObject target, String name, List<?> args, Map<String, ?> keywords) {
     Objects.requireNonNull(name, "name must not be null");
     Object[] values = args.toArray();
     try (PyObject named = Namespace.toDict(keywords);
@@ -70,8 +77,9 @@ final class Additions {
   }
 
   @SuppressWarnings("unchecked")
-  static <T> T interruptibly(Supplier<T> body) {
+  @Override
+  public <T> T interruptibly(Supplier<T> body) {
     PyLib.assertPythonRuns();
-    return (T) Request.INTERRUPTIBLY.ask(0, new Interruptible<>(body));
+    return (T) Natives.ask(Abi.ASK_INTERRUPTIBLY, 0, new Interruptible<>(body));
   }
 }

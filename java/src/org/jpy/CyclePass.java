@@ -100,7 +100,7 @@ final class CyclePass {
 
   /** Replaces each object by the value of its field, whatever the field's access. */
   static void peek(Field field, Object[] objects) {
-    Natives.Request.PEEK.ask(0, new Object[] {field, objects});
+    Natives.ask(Abi.ASK_PEEK, 0, new Object[] {field, objects});
   }
 
   /** Drops the last strong path to the box. */
@@ -157,7 +157,7 @@ final class CyclePass {
     long[] pointers = new long[current.dead.length];
     for (int i = 0; i < pointers.length; i++) {
       Handle handle = current.handles.get(current.dead[i]);
-      pointers[i] = handle.end(Stripe.CLOSED) ? handle.pointer : 0;
+      pointers[i] = handle.end(Abi.STRIPE_CLOSED) ? handle.pointer : 0;
     }
     return pointers;
   }

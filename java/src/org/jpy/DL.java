@@ -8,16 +8,16 @@ package org.jpy;
  */
 public class DL {
   /** Resolve each function when it is first called. */
-  public static final int RTLD_LAZY = 1;
+  public static final int RTLD_LAZY = Abi.LOAD_LAZY;
 
   /** Resolve all symbols before {@link #dlopen} returns. */
-  public static final int RTLD_NOW = 2;
+  public static final int RTLD_NOW = Abi.LOAD_NOW;
 
   /** Hide the library's symbols from libraries loaded later. */
-  public static final int RTLD_LOCAL = 4;
+  public static final int RTLD_LOCAL = Abi.LOAD_LOCAL;
 
   /** Offer the library's symbols to libraries loaded later. */
-  public static final int RTLD_GLOBAL = 8;
+  public static final int RTLD_GLOBAL = Abi.LOAD_GLOBAL;
 
   static {
     Natives.require();
@@ -35,7 +35,7 @@ public class DL {
    * @return the library's handle, or 0 on failure, which {@link #dlerror} then explains
    */
   public static long dlopen(String filename, int flag) {
-    return Natives.dlopen(filename, flag);
+    return (Long) Natives.ask(Abi.ASK_OPEN_LIBRARY, flag, filename);
   }
 
   /**
@@ -45,7 +45,7 @@ public class DL {
    * @return 0 on success
    */
   public static int dlclose(long handle) {
-    return Natives.dlclose(handle);
+    return ((Long) Natives.ask(Abi.ASK_CLOSE_LIBRARY, handle, null)).intValue();
   }
 
   /**
@@ -54,6 +54,6 @@ public class DL {
    * @return the loader's message, or null if nothing has failed since the last call
    */
   public static String dlerror() {
-    return Natives.dlerror();
+    return (String) Natives.ask(Abi.ASK_LIBRARY_ERROR);
   }
 }

@@ -9,10 +9,6 @@ import org.gojpy.PythonException;
 
 /** Makes the exceptions that Java sees, and describes those that Python is to see. */
 final class Errors {
-  // As the refusals in cpy.h.
-  private static final int NOT_RUNNING = 1;
-  private static final int SHUTTING_DOWN = 2;
-
   private static final int LONGEST_CHAIN = 64;
 
   private Errors() {}
@@ -32,8 +28,8 @@ final class Errors {
 
   static RuntimeException refusal(int code) {
     return switch (code) {
-      case NOT_RUNNING -> notRunning();
-      case SHUTTING_DOWN ->
+      case Abi.STATUS_NOT_RUNNING -> notRunning();
+      case Abi.STATUS_SHUTTING_DOWN ->
           new RuntimeException("no calls are accepted during interpreter shutdown");
       default -> stale();
     };

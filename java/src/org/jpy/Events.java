@@ -38,7 +38,7 @@ final class Events {
   static boolean enable() {
     FlightRecorder.register(Cleanup.class);
     FlightRecorder.register(GilWait.class);
-    Natives.Request.RECORD_EVENTS.ask();
+    Natives.ask(Abi.ASK_RECORD_EVENTS);
     return true;
   }
 

@@ -9,54 +9,20 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
 
 /**
  * One call into Python, packed in memory that C can read, so that it takes a single crossing. The
- * layout is core_frame's, in core.h.
+ * layout is abi.Frame's.
  *
  * <p>Open a frame, add the arguments, ask for the result in one of the {@code to} forms, and close.
  */
 final class Frame implements AutoCloseable {
-  // The kinds of cpy_value, and one for a Java object.
-  static final int OBJECT = 0;
-  static final int NONE = 1;
-  static final int BOOL = 2;
-  static final int INT = 3;
-  static final int FLOAT = 4;
-  static final int TEXT = 5;
-  private static final int JAVA = 8;
-
-  // Offsets.
-  private static final int RUN = 0;
-  private static final int COUNT = 4;
-  private static final int WANT = 8;
-  private static final int PLAIN = 12;
-  private static final int LIMIT = 16;
-  private static final int NAME = 24;
-  private static final int STATUS = 32;
-  private static final int GENERAL = 36;
-  private static final int POINTER = 40;
-  private static final int RESULT = 48;
-  private static final int CHARS = 64;
-  private static final int CHAR_ROOM = 1024;
-  private static final int VALUES = CHARS + 2 * CHAR_ROOM;
-  private static final int VALUE_BYTES = 16;
-
-  /** As the name, asks for the first value itself instead of a call. */
-  private static final long SELF = 1;
-
-  private static final int WANT_POINTER = -1;
-  private static final int WANT_NOTHING = -2;
-  private static final int FAILED = -1;
-  private static final int CONVERTED = -2;
-
-  private static final int USUAL_ROOM = 16;
   private static final int LONGEST_CHAIN = 64;
-  private static final Frame[] CHAINS = new Frame[Stripe.COUNT];
+  private static final Frame[] CHAINS = new Frame[Abi.STRIPES];
   private static final AtomicIntegerFieldUpdater<Frame> BUSY =
       AtomicIntegerFieldUpdater.newUpdater(Frame.class, "busy");
 
   private final ByteBuffer memory;
   private final CharBuffer text;
   private final long address;
-  private final char[] scratch = new char[CHAR_ROOM];
+  private final char[] scratch = new char[Abi.TEXT_ROOM];
 
   /** The owners, not their handles: a cycle pass must see that they are in use. */
   private final PyObject[] held;
@@ -72,20 +38,26 @@ final class Frame implements AutoCloseable {
   private int charCount;
 
   private Frame(int room) {
-    memory = ByteBuffer.allocateDirect(VALUES + room * VALUE_BYTES).order(ByteOrder.nativeOrder());
-    text = memory.slice(CHARS, 2 * CHAR_ROOM).order(ByteOrder.nativeOrder()).asCharBuffer();
-    address = (Long) Natives.Request.ADDRESS.ask(0, memory);
+    memory =
+        ByteBuffer.allocateDirect(Abi.FRAME_VALUES + room * Abi.VALUE_BYTES)
+            .order(ByteOrder.nativeOrder());
+    text =
+        memory
+            .slice(Abi.FRAME_TEXT, 2 * Abi.TEXT_ROOM)
+            .order(ByteOrder.nativeOrder())
+            .asCharBuffer();
+    address = (Long) Natives.ask(Abi.ASK_ADDRESS, 0, memory);
     held = new PyObject[room];
     references = new Object[room];
   }
 
   /** Opens a call of an attribute of the first value, or of that value itself if name is 0. */
   static Frame open(Run run, long name, int room) {
-    Frame frame = room <= USUAL_ROOM ? claim() : new Frame(room);
+    Frame frame = room <= Abi.MOST_ARGUMENTS ? claim() : new Frame(room);
     if (frame.run != run) {
       frame.run = run;
     }
-    frame.memory.putInt(RUN, run.number).putLong(NAME, name);
+    frame.memory.putInt(Abi.FRAME_RUN, run.number).putLong(Abi.FRAME_NAME, name);
     return frame;
   }
 
@@ -106,7 +78,7 @@ final class Frame implements AutoCloseable {
 
   /** Opens a frame whose result is its one value. */
   static Frame value() {
-    return open(Run.current(), SELF, 1);
+    return open(Run.current(), Abi.NAME_SELF, 1);
   }
 
   /** Finds an idle frame in this thread's chain. A frame lost in a race is merely collected. */
@@ -120,7 +92,7 @@ final class Frame implements AutoCloseable {
       }
       last = frame;
     }
-    Frame made = new Frame(USUAL_ROOM);
+    Frame made = new Frame(Abi.MOST_ARGUMENTS);
     if (last == null) {
       CHAINS[index] = made;
     } else if (length < LONGEST_CHAIN) {
@@ -130,8 +102,9 @@ final class Frame implements AutoCloseable {
   }
 
   private Frame put(int kind, int length, long bits) {
-    int at = VALUES + count++ * VALUE_BYTES;
-    memory.putInt(at, kind).putInt(at + 4, length).putLong(at + 8, bits);
+    int at = Abi.FRAME_VALUES + count++ * Abi.VALUE_BYTES;
+    memory.putInt(at + Abi.VALUE_KIND, kind).putInt(at + Abi.VALUE_LENGTH, length);
+    memory.putLong(at + Abi.VALUE_BITS, bits);
     return this;
   }
 
@@ -140,7 +113,7 @@ final class Frame implements AutoCloseable {
     if (pointer == 0) {
       throw new IllegalArgumentException("pointer == 0");
     }
-    return put(OBJECT, 0, pointer);
+    return put(Abi.KIND_OBJECT, 0, pointer);
   }
 
   /** Adds a handle, which stays alive until the frame closes. */
@@ -148,7 +121,7 @@ final class Frame implements AutoCloseable {
     Handle handle = object.handle;
     handle.acquire(run);
     held[heldCount++] = object;
-    return put(OBJECT, 0, handle.pointer);
+    return put(Abi.KIND_OBJECT, 0, handle.pointer);
   }
 
   /** Adds an attribute's name. */
@@ -165,7 +138,7 @@ final class Frame implements AutoCloseable {
   /** Adds a value by its declared type, which may be null. */
   Frame add(Object value, Class<?> declared) {
     if (value == null) {
-      return put(NONE, 0, 0);
+      return put(Abi.KIND_NONE, 0, 0);
     }
     Class<?> actual = value.getClass();
     boolean byValue = declared == null || declared == Object.class || declared == actual;
@@ -186,7 +159,7 @@ final class Frame implements AutoCloseable {
     }
     int type = Types.id(byValue ? actual : declared);
     references[referenceCount] = value;
-    return put(JAVA, type, referenceCount++);
+    return put(Abi.KIND_JAVA, type, referenceCount++);
   }
 
   /** Adds the first count values. types may be null. */
@@ -199,17 +172,17 @@ final class Frame implements AutoCloseable {
 
   private boolean addPlain(Object value) {
     if (value instanceof Integer number) {
-      put(INT, 0, number);
+      put(Abi.KIND_INT, 0, number);
     } else if (value instanceof String string) {
       return addText(string);
     } else if (value instanceof Double || value instanceof Float) {
-      put(FLOAT, 0, Double.doubleToRawLongBits(((Number) value).doubleValue()));
+      put(Abi.KIND_FLOAT, 0, Double.doubleToRawLongBits(((Number) value).doubleValue()));
     } else if (value instanceof Long || value instanceof Short || value instanceof Byte) {
-      put(INT, 0, ((Number) value).longValue());
+      put(Abi.KIND_INT, 0, ((Number) value).longValue());
     } else if (value instanceof Boolean truth) {
-      put(BOOL, 0, truth ? 1 : 0);
+      put(Abi.KIND_BOOL, 0, truth ? 1 : 0);
     } else if (value instanceof Character unit) {
-      put(INT, 0, unit);
+      put(Abi.KIND_INT, 0, unit);
     } else {
       return false;
     }
@@ -218,28 +191,29 @@ final class Frame implements AutoCloseable {
 
   private boolean addText(String string) {
     int length = string.length();
-    if (length > CHAR_ROOM - charCount) {
+    if (length > Abi.TEXT_ROOM - charCount) {
       return false;
     }
     string.getChars(0, length, scratch, 0);
     text.put(charCount, scratch, 0, length);
-    put(TEXT, length, address + CHARS + 2L * charCount);
+    put(Abi.KIND_TEXT, length, address + Abi.FRAME_TEXT + 2L * charCount);
     charCount += length;
     return true;
   }
 
   /** Calls, and returns a new reference. */
   long toPointer() {
-    invoke(WANT_POINTER, OBJECT, 0);
-    return memory.getLong(POINTER);
+    invoke(Abi.WANT_POINTER, Abi.KIND_OBJECT, 0);
+    return memory.getLong(Abi.FRAME_POINTER);
   }
 
   /** Calls, and returns a handle that knows its value if that is small. */
   PyObject toHandle() {
     long pointer = toPointer();
     try {
-      int kind = memory.getInt(RESULT);
-      return new PyObject(pointer, run.number, kind, bits(), kind == TEXT ? string() : null);
+      int kind = memory.getInt(Abi.FRAME_RESULT + Abi.VALUE_KIND);
+      return new PyObject(
+          pointer, run.number, kind, bits(), kind == Abi.KIND_TEXT ? string() : null);
     } catch (OutOfMemoryError | StackOverflowError e) {
       Natives.release(pointer, run.number);
       throw e;
@@ -248,7 +222,7 @@ final class Frame implements AutoCloseable {
 
   /** Calls, and discards the result. */
   void toNothing() {
-    invoke(WANT_NOTHING, OBJECT, 0);
+    invoke(Abi.WANT_NOTHING, Abi.KIND_OBJECT, 0);
   }
 
   /** Calls, and converts the result. A null type is Object, and a primitive one gives its box. */
@@ -261,51 +235,55 @@ final class Frame implements AutoCloseable {
   private Object convert(Class<?> type) {
     Object other;
     if (type == int.class || type == Integer.class) {
-      other = invoke(Types.unboxedAs(type, Types.INTEGER), INT, Integer.MAX_VALUE);
+      other = invoke(Types.unboxedAs(type, Types.INTEGER), Abi.KIND_INT, Integer.MAX_VALUE);
       return other == this ? (Object) (int) bits() : other;
     } else if (type == long.class || type == Long.class) {
-      other = invoke(Types.unboxedAs(type, Types.LONG), INT, Long.MAX_VALUE);
+      other = invoke(Types.unboxedAs(type, Types.LONG), Abi.KIND_INT, Long.MAX_VALUE);
       return other == this ? (Object) bits() : other;
     } else if (type == double.class || type == Double.class) {
-      other = invoke(Types.unboxedAs(type, Types.DOUBLE), FLOAT, 0);
+      other = invoke(Types.unboxedAs(type, Types.DOUBLE), Abi.KIND_FLOAT, 0);
       return other == this ? (Object) Double.longBitsToDouble(bits()) : other;
     } else if (type == boolean.class || type == Boolean.class) {
-      other = invoke(Types.unboxedAs(type, Types.BOOLEAN), BOOL, 0);
+      other = invoke(Types.unboxedAs(type, Types.BOOLEAN), Abi.KIND_BOOL, 0);
       return other == this ? (Object) (bits() != 0) : other;
     } else if (type == String.class) {
-      other = invoke(Types.STRING, TEXT, 0);
+      other = invoke(Abi.CLASS_STRING, Abi.KIND_TEXT, 0);
       return other == this ? string() : other;
     } else if (type == void.class || type == Void.class) {
       toNothing();
       return null;
     }
-    return invoke(Types.id(type), OBJECT, 0);
+    return invoke(Types.id(type), Abi.KIND_OBJECT, 0);
   }
 
   private long bits() {
-    return memory.getLong(RESULT + 8);
+    return memory.getLong(Abi.FRAME_RESULT + Abi.VALUE_BITS);
   }
 
   private String string() {
-    int length = memory.getInt(RESULT + 4);
+    int length = memory.getInt(Abi.FRAME_RESULT + Abi.VALUE_LENGTH);
     text.get(0, scratch, 0, length);
     return new String(scratch, 0, length);
   }
 
   /** Returns the converted result, or this frame if the result lies in it. */
   private Object invoke(int want, int plain, long limit) {
-    boolean general = referenceCount > 0 || count > USUAL_ROOM;
-    memory.putInt(COUNT, count).putInt(WANT, want).putInt(PLAIN, plain).putLong(LIMIT, limit);
-    memory.putInt(GENERAL, general ? 1 : 0);
+    boolean general = referenceCount > 0 || count > Abi.MOST_ARGUMENTS;
+    memory
+        .putInt(Abi.FRAME_COUNT, count)
+        .putInt(Abi.FRAME_WANT, want)
+        .putInt(Abi.FRAME_PLAIN, plain)
+        .putLong(Abi.FRAME_LIMIT, limit);
+    memory.putInt(Abi.FRAME_GENERAL, general ? 1 : 0);
     Object answer = Natives.invoke(address, general ? references : null);
-    int status = memory.getInt(STATUS);
-    if (status == 0) {
+    int status = memory.getInt(Abi.FRAME_STATUS);
+    if (status == Abi.STATUS_ENTERED) {
       return this;
     }
-    if (status == CONVERTED) {
+    if (status == Abi.STATUS_CONVERTED) {
       return answer;
     }
-    throw status == FAILED ? Errors.unchecked(answer) : Errors.refusal(status);
+    throw status == Abi.STATUS_FAILED ? Errors.unchecked(answer) : Errors.refusal(status);
   }
 
   @Override

@@ -43,7 +43,7 @@ final class Handle extends PhantomReference<Object> {
       handle.site = Sites.sample(sample);
     }
     if (Run.cleansOnInit) {
-      Natives.Request.CONSTRUCTED.ask();
+      Natives.ask(Abi.ASK_CONSTRUCTED);
     }
     handle.stripe.add(handle);
     return handle;
@@ -93,7 +93,7 @@ final class Handle extends PhantomReference<Object> {
   }
 
   void close() {
-    if (end(Stripe.CLOSED)) {
+    if (end(Abi.STRIPE_CLOSED)) {
       Natives.release(pointer, run);
     }
   }

@@ -54,7 +54,7 @@ final class Interruptible<T> implements LongFunction<T> {
   private void poll(long token) {
     if (!told && thread.isInterrupted()) {
       told = true;
-      Natives.Request.INTERRUPT.ask(token, null);
+      Natives.ask(Abi.ASK_INTERRUPT, token, null);
     }
   }
 }

@@ -13,13 +13,6 @@ import java.util.Map;
 
 /** Lists the public members of a class for Go. */
 final class Member {
-  // As in member.go.
-  private static final int STATIC = 1;
-  private static final int FINAL = 2;
-  private static final int VARARGS = 4;
-  private static final int FIELD = 8;
-  private static final int CONSTRUCTOR = 16;
-
   private Member() {}
 
   /** Returns three items for each member: itself, its name, and its flags and types as numbers. */
@@ -27,7 +20,7 @@ final class Member {
     Class<?> type = Types.byId(id);
     List<Object> members = new ArrayList<>();
     for (Constructor<?> constructor : type.getConstructors()) {
-      add(members, constructor, "__jinit__", CONSTRUCTOR, type);
+      add(members, constructor, "__jinit__", Abi.MEMBER_CONSTRUCTOR, type);
     }
     for (Method method : methods(type)) {
       add(members, method, method.getName(), 0, method.getReturnType());
@@ -35,7 +28,9 @@ final class Member {
     for (Field field : type.getFields()) {
       if (type.isInterface() || field.getDeclaringClass() == type) {
         int[] shape = {
-          FIELD | flags(field), Types.id(field.getDeclaringClass()), Types.id(field.getType())
+          Abi.MEMBER_FIELD | flags(field),
+          Types.id(field.getDeclaringClass()),
+          Types.id(field.getType())
         };
         members.addAll(List.of(field, field.getName(), shape));
       }
@@ -61,7 +56,7 @@ final class Member {
       List<Object> to, Executable member, String name, int kind, Class<?> result) {
     Class<?>[] parameters = member.getParameterTypes();
     int[] shape = new int[3 + parameters.length];
-    shape[0] = kind | flags(member) | (member.isVarArgs() ? VARARGS : 0);
+    shape[0] = kind | flags(member) | (member.isVarArgs() ? Abi.MEMBER_VARARGS : 0);
     shape[1] = Types.id(member.getDeclaringClass());
     shape[2] = Types.id(result);
     for (int i = 0; i < parameters.length; i++) {
@@ -72,7 +67,8 @@ final class Member {
 
   private static int flags(java.lang.reflect.Member member) {
     int modifiers = member.getModifiers();
-    return (Modifier.isStatic(modifiers) ? STATIC : 0) | (Modifier.isFinal(modifiers) ? FINAL : 0);
+    return (Modifier.isStatic(modifiers) ? Abi.MEMBER_STATIC : 0)
+        | (Modifier.isFinal(modifiers) ? Abi.MEMBER_FINAL : 0);
   }
 
   /**

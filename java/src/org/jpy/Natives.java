@@ -1,46 +1,10 @@
 package org.jpy;
 
+import java.nio.ByteBuffer;
 import java.util.function.LongFunction;
 
 /** The way into Go. Calls and closes have natives of their own, and all else shares one. */
 final class Natives {
-  /** What {@link #control} can do. The order is that of the table in control.go. */
-  enum Request {
-    START,
-    STOP,
-    IS_RUNNING,
-    VERSION,
-    HAS_GIL,
-    WITH_GIL,
-    INTERRUPTIBLY,
-    INTERRUPT,
-    ADDRESS,
-    INCREMENT,
-    DECREMENT,
-    NOTICED,
-    CONSTRUCTED,
-    CLEANUP,
-    DIAGNOSTICS,
-    STATS,
-    STRATEGY,
-    COLLECT_CYCLES,
-    LEAK_REPORT,
-    SETTLE,
-    PEEK,
-    RECORD_EVENTS,
-    DL_OPEN,
-    DL_CLOSE,
-    DL_ERROR;
-
-    Object ask(long number, Object argument) {
-      return control(ordinal(), number, argument);
-    }
-
-    Object ask() {
-      return ask(0, null);
-    }
-  }
-
   private static volatile boolean bound;
 
   private Natives() {}
@@ -57,7 +21,8 @@ final class Natives {
   }
 
   /** Go calls this once it has bound the natives. */
-  static void markBound() {
+  static void markBound(ByteBuffer counters) {
+    Stripe.countIn(counters);
     bound = true;
     System.setProperty("gojpy.loaded", "true");
   }
@@ -68,22 +33,15 @@ final class Natives {
   /** Gives up a reference: at once if its interpreter accepts calls. */
   static native void release(long pointer, int run);
 
-  private static native Object control(int request, long number, Object argument);
+  /** Carries out one of Abi's requests. */
+  static native Object ask(int request, long number, Object argument);
+
+  static Object ask(int request) {
+    return ask(request, 0, null);
+  }
 
   /** Go runs the argument of some requests through this. */
   static Object callBack(LongFunction<?> body, long token) {
     return body.apply(token);
-  }
-
-  static long dlopen(String filename, int flags) {
-    return (Long) Request.DL_OPEN.ask(flags, filename);
-  }
-
-  static int dlclose(long handle) {
-    return ((Long) Request.DL_CLOSE.ask(handle, null)).intValue();
-  }
-
-  static String dlerror() {
-    return (String) Request.DL_ERROR.ask();
   }
 }

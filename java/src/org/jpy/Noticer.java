@@ -74,14 +74,14 @@ final class Noticer extends Thread {
       flush();
       pendingRun = handle.run;
     }
-    if (handle.end(Stripe.NOTICED)) {
+    if (handle.end(Abi.STRIPE_NOTICED)) {
       PENDING[(int) ++PENDING[0]] = handle.pointer;
     }
   }
 
   private static void flush() {
     if (PENDING[0] > 0) {
-      Natives.Request.NOTICED.ask(pendingRun, PENDING);
+      Natives.ask(Abi.ASK_NOTICED, pendingRun, PENDING);
       PENDING[0] = 0;
     }
   }

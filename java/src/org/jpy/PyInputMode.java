@@ -3,11 +3,11 @@ package org.jpy;
 /** How Python source is to be read. */
 public enum PyInputMode {
   /** One statement, as at the interactive prompt: the value of an expression is printed. */
-  STATEMENT(256),
+  STATEMENT(Abi.INPUT_SINGLE),
   /** Any number of statements, as in a file. */
-  SCRIPT(257),
+  SCRIPT(Abi.INPUT_FILE),
   /** One expression, whose value is the result. */
-  EXPRESSION(258);
+  EXPRESSION(Abi.INPUT_EVAL);
 
   private final int value;
 

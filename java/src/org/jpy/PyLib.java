@@ -5,7 +5,6 @@ import java.io.FileNotFoundException;
 import java.util.Objects;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
-import org.jpy.Natives.Request;
 
 /**
  * Starts and stops the process's Python interpreter.
@@ -33,22 +32,22 @@ public class PyLib {
     public static final int F_OFF = 0;
 
     /** The resolution of Java types. */
-    public static final int F_TYPE = 1;
+    public static final int F_TYPE = Abi.TRACE_TYPES;
 
     /** The choice among overloads. */
-    public static final int F_METH = 2;
+    public static final int F_METH = Abi.TRACE_METHODS;
 
     /** The running of code. */
-    public static final int F_EXEC = 4;
+    public static final int F_EXEC = Abi.TRACE_EXECUTION;
 
     /** Buffers that are copied or shared. */
-    public static final int F_MEM = 8;
+    public static final int F_MEM = Abi.TRACE_MEMORY;
 
     /** The start and end of the JVM. */
-    public static final int F_JVM = 16;
+    public static final int F_JVM = Abi.TRACE_JVM;
 
     /** Exceptions that cross the border. */
-    public static final int F_ERR = 32;
+    public static final int F_ERR = Abi.TRACE_ERRORS;
 
     /** All traces. */
     public static final int F_ALL = 255;
@@ -61,12 +60,12 @@ public class PyLib {
 
     /** Returns the flags in force. */
     public static int getFlags() {
-      return ((Long) Request.DIAGNOSTICS.ask(-1, null)).intValue();
+      return ((Long) Natives.ask(Abi.ASK_DIAGNOSTICS, -1, null)).intValue();
     }
 
     /** Sets the flags. */
     public static void setFlags(int flags) {
-      Request.DIAGNOSTICS.ask(Integer.toUnsignedLong(flags), null);
+      Natives.ask(Abi.ASK_DIAGNOSTICS, Integer.toUnsignedLong(flags), null);
     }
   }
 
@@ -95,7 +94,7 @@ public class PyLib {
 
   /** Reports whether Python is up and accepts calls. */
   public static boolean isPythonRunning() {
-    return (Boolean) Request.IS_RUNNING.ask();
+    return (Boolean) Natives.ask(Abi.ASK_IS_RUNNING);
   }
 
   /**
@@ -122,7 +121,7 @@ public class PyLib {
   }
 
   static boolean startPython0(String... paths) {
-    Request.START.ask(0, choice());
+    Natives.ask(Abi.ASK_START, 0, choice());
     try (Frame frame = Frame.host("prepend_paths", paths.length)) {
       frame.addAll(paths.length, paths, null).toNothing();
     }
@@ -140,7 +139,7 @@ public class PyLib {
 
   /** Returns {@code sys.version}. Python need not run. */
   public static String getPythonVersion() {
-    return (String) Request.VERSION.ask(0, choice());
+    return (String) Natives.ask(Abi.ASK_VERSION, 0, choice());
   }
 
   /**
@@ -159,7 +158,7 @@ public class PyLib {
   }
 
   static void stopPython0() {
-    Request.STOP.ask();
+    Natives.ask(Abi.ASK_STOP);
   }
 
   /** Chooses the Python installation for the next start. It refuses 256 characters or more. */
@@ -213,7 +212,7 @@ public class PyLib {
 
   /** Reports whether this thread holds the GIL. It never blocks. */
   public static boolean hasGil() {
-    return (Boolean) Request.HAS_GIL.ask();
+    return (Boolean) Natives.ask(Abi.ASK_HAS_GIL);
   }
 
   /** Runs the supplier with the GIL, and passes on its result or exception. */
@@ -221,7 +220,7 @@ public class PyLib {
   public static <T> T ensureGil(Supplier<T> supplier) {
     assertPythonRuns();
     LongFunction<T> body = token -> supplier.get();
-    return (T) Request.WITH_GIL.ask(0, body);
+    return (T) Natives.ask(Abi.ASK_WITH_GIL, 0, body);
   }
 
   static long executeCode(String code, int mode, Object globals, Object locals) {
@@ -245,11 +244,11 @@ public class PyLib {
   }
 
   static void incRef(long pointer) {
-    Request.INCREMENT.ask(pointer, null);
+    Natives.ask(Abi.ASK_INCREMENT, pointer, null);
   }
 
   static void decRef(long pointer) {
-    Request.DECREMENT.ask(pointer, null);
+    Natives.ask(Abi.ASK_DECREMENT, pointer, null);
   }
 
   static void decRefs(long[] pointers, int length) {

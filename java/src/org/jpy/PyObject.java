@@ -50,7 +50,7 @@ public class PyObject implements AutoCloseable {
   }
 
   PyObject(long pointer, int run) {
-    this(pointer, run, Frame.OBJECT, 0, null);
+    this(pointer, run, Abi.KIND_OBJECT, 0, null);
   }
 
   PyObject(long pointer, int run, int kind, long bits, String text) {
@@ -70,7 +70,7 @@ public class PyObject implements AutoCloseable {
    */
   public static int cleanup() {
     Natives.require();
-    return ((Long) Natives.Request.CLEANUP.ask()).intValue();
+    return ((Long) Natives.ask(Abi.ASK_CLEANUP)).intValue();
   }
 
   /** Runs code in {@code __main__}. The result holds None unless the code is an expression. */
@@ -132,27 +132,27 @@ public class PyObject implements AutoCloseable {
 
   /** Returns the value of an int that fits. */
   public int getIntValue() {
-    return knows(Frame.INT) && bits == (int) bits ? (int) bits : apply("index", int.class);
+    return knows(Abi.KIND_INT) && bits == (int) bits ? (int) bits : apply("index", int.class);
   }
 
   /** Returns the value of an int that fits. */
   public long getLongValue() {
-    return knows(Frame.INT) ? bits : apply("index", long.class);
+    return knows(Abi.KIND_INT) ? bits : apply("index", long.class);
   }
 
   /** Returns the value of a number. */
   public double getDoubleValue() {
-    return knows(Frame.FLOAT) ? Double.longBitsToDouble(bits) : apply("real", double.class);
+    return knows(Abi.KIND_FLOAT) ? Double.longBitsToDouble(bits) : apply("real", double.class);
   }
 
   /** Reports whether the object is {@code True} itself. */
   public boolean getBooleanValue() {
-    return knows(Frame.BOOL) ? bits != 0 : ask("is_true");
+    return knows(Abi.KIND_BOOL) ? bits != 0 : ask("is_true");
   }
 
   /** Returns the text of a str, or null for None. */
   public String getStringValue() {
-    return knows(Frame.TEXT) ? text : apply("text", String.class);
+    return knows(Abi.KIND_TEXT) ? text : apply("text", String.class);
   }
 
   /** Returns the Java form of None, a bool, number or str, or a Java object's wrapper. */
@@ -439,7 +439,7 @@ public class PyObject implements AutoCloseable {
     handle.acquire(Run.current());
     Reference.reachabilityFence(this);
     try {
-      Natives.Request.INCREMENT.ask(handle.pointer, null);
+      Natives.ask(Abi.ASK_INCREMENT, handle.pointer, null);
       return handle.pointer;
     } finally {
       handle.done();

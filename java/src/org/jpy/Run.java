@@ -92,6 +92,6 @@ final class Run {
   }
 
   static void nameWorker() {
-    Thread.currentThread().setName("PyObject-cleanup");
+    Thread.currentThread().setName(Abi.WORKER_NAME);
   }
 }

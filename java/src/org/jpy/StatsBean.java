@@ -12,6 +12,7 @@ import javax.management.MBeanAttributeInfo;
 import javax.management.MBeanInfo;
 import javax.management.ObjectName;
 import javax.management.ReflectionException;
+import org.gojpy.Bridge;
 
 /** The bean org.gojpy:type=Bridge. Its attributes are the strategy and the counters. */
 final class StatsBean implements DynamicMBean {
@@ -29,8 +30,8 @@ final class StatsBean implements DynamicMBean {
 
   private static Map<String, Object> values() {
     Map<String, Object> values = new LinkedHashMap<>();
-    values.put("strategy", Additions.strategy());
-    values.putAll(Additions.stats());
+    values.put("strategy", Bridge.strategy());
+    values.putAll(Bridge.stats());
     return values;
   }
 

@@ -11,21 +11,10 @@ import java.util.function.Predicate;
  * that ends leaves nothing behind.
  */
 final class Stripe {
-  /** As stripeCount in counters.go. */
-  static final int COUNT = 64;
-
-  /** The places of the counters. They lie in Go's memory, so reading them needs no Java call. */
-  static final int MADE = 0;
-
-  static final int CLOSED = 8;
-  static final int NOTICED = 16;
-
-  private static final int BYTES = 128;
-
   /** The head of each list lies this far into its own array, and so on its own cache line. */
   private static final int HEAD = 32;
 
-  private static final Stripe[] ALL = new Stripe[COUNT];
+  private static final Stripe[] ALL = new Stripe[Abi.STRIPES];
 
   private final ByteBuffer counters;
   private final Handle[] head = new Handle[2 * HEAD];
@@ -34,16 +23,18 @@ final class Stripe {
     this.counters = counters;
   }
 
-  /** Go calls this once, before any handle is made. */
+  /** The counters lie in Go's memory, so reading them needs no Java call. */
   static void countIn(ByteBuffer memory) {
-    for (int i = 0; i < COUNT; i++) {
-      ALL[i] = new Stripe(memory.slice(i * BYTES, BYTES).order(ByteOrder.nativeOrder()));
+    for (int i = 0; i < Abi.STRIPES; i++) {
+      ALL[i] =
+          new Stripe(
+              memory.slice(i * Abi.STRIPE_BYTES, Abi.STRIPE_BYTES).order(ByteOrder.nativeOrder()));
     }
   }
 
   @SuppressWarnings("deprecation") // threadId needs JDK 19
   static int index() {
-    return (int) Thread.currentThread().getId() & (COUNT - 1);
+    return (int) Thread.currentThread().getId() & (Abi.STRIPES - 1);
   }
 
   static Stripe ofThisThread() {
@@ -52,7 +43,7 @@ final class Stripe {
 
   void add(Handle handle) {
     synchronized (head) {
-      count(MADE);
+      count(Abi.STRIPE_MADE);
       Handle first = head[HEAD];
       if (first != null) {
         handle.next = first;

@@ -17,39 +17,7 @@ final class Types {
   /** As a target of conversion, takes any value: a handle stands in where nothing else can. */
   interface Loose extends Serializable {}
 
-  /** These have fixed numbers, which class.go repeats. */
-  private static final Class<?>[] KNOWN = {
-    void.class,
-    boolean.class,
-    byte.class,
-    char.class,
-    short.class,
-    int.class,
-    long.class,
-    float.class,
-    double.class,
-    Boolean.class,
-    Byte.class,
-    Character.class,
-    Short.class,
-    Integer.class,
-    Long.class,
-    Float.class,
-    Double.class,
-    String.class,
-    Object.class,
-    PyObject.class,
-    Class.class,
-    Loose.class,
-  };
-
-  static final int BOOLEAN = 9;
-  static final int INTEGER = 13;
-  static final int LONG = 14;
-  static final int DOUBLE = 16;
-  static final int STRING = 17;
-
-  private static final List<Class<?>> BY_ID = new ArrayList<>(List.of(KNOWN));
+  private static final List<Class<?>> BY_ID = new ArrayList<>();
   private static final Map<Class<?>, Integer> IDS = new HashMap<>();
 
   private static final ClassValue<Integer> CACHE =
@@ -61,10 +29,24 @@ final class Types {
       };
 
   static {
-    for (int id = 0; id < KNOWN.length; id++) {
-      IDS.put(KNOWN[id], id);
-    }
+    fix(Abi.CLASS_VOID, void.class);
+    fix(Abi.CLASS_PRIMITIVES, boolean.class, byte.class, char.class, short.class);
+    fix(Abi.CLASS_PRIMITIVES + 4, int.class, long.class, float.class, double.class);
+    fix(Abi.CLASS_BOXES, Boolean.class, Byte.class, Character.class, Short.class);
+    fix(Abi.CLASS_BOXES + 4, Integer.class, Long.class, Float.class, Double.class);
+    fix(Abi.CLASS_STRING, String.class);
+    fix(Abi.CLASS_OBJECT, Object.class);
+    fix(Abi.CLASS_HANDLE, PyObject.class);
+    fix(Abi.CLASS_CLASS, Class.class);
+    fix(Abi.CLASS_LOOSE, Loose.class);
   }
+
+  private static final List<Class<?>> KNOWN = List.copyOf(BY_ID);
+
+  static final int BOOLEAN = IDS.get(Boolean.class);
+  static final int INTEGER = IDS.get(Integer.class);
+  static final int LONG = IDS.get(Long.class);
+  static final int DOUBLE = IDS.get(Double.class);
 
   private Types() {}
 
@@ -74,7 +56,15 @@ final class Types {
 
   /** Given the number of a box, returns that of its primitive if type is one. */
   static int unboxedAs(Class<?> type, int box) {
-    return type.isPrimitive() ? box - BOOLEAN + 1 : box;
+    return type.isPrimitive() ? box - Abi.CLASS_BOXES + Abi.CLASS_PRIMITIVES : box;
+  }
+
+  private static void fix(int first, Class<?>... types) {
+    for (Class<?> type : types) {
+      if (register(type) != first++) {
+        throw new AssertionError(type + " is out of order");
+      }
+    }
   }
 
   private static synchronized int register(Class<?> type) {
@@ -112,38 +102,36 @@ final class Types {
     }
   }
 
-  /** Returns the numbers of the base and of the item type, and the traits of class.go. */
+  /** Returns the numbers of the base and of the item type, and the traits. */
   static int[] describe(int id) {
     Class<?> type = byId(id);
-    boolean[] traits = {
-      type.isInterface(),
-      Modifier.isFinal(type.getModifiers()) && !type.isArray(),
-      type.isInterface()
-          || type.isAssignableFrom(Proxy.class)
-          || Proxy.class.isAssignableFrom(type),
-      PyObject.class.isAssignableFrom(type),
-      type.isAssignableFrom(String.class),
-      type.isAssignableFrom(Boolean.class),
-      type.isAssignableFrom(Integer.class),
-      type.isAssignableFrom(Double.class),
-      type == Object.class || type == Number.class || type == Serializable.class,
-      ByteBuffer.class.isAssignableFrom(type),
-      // The rest choose Python's protocols, in the order of _protocols.py.
-      type.isArray(),
-      Iterable.class.isAssignableFrom(type),
-      Collection.class.isAssignableFrom(type),
-      List.class.isAssignableFrom(type),
-      Map.class.isAssignableFrom(type),
-      Iterator.class.isAssignableFrom(type) || Enumeration.class.isAssignableFrom(type),
-      AutoCloseable.class.isAssignableFrom(type),
-      Throwable.class.isAssignableFrom(type),
-    };
-    int bits = 0;
-    for (int i = 0; i < traits.length; i++) {
-      bits |= traits[i] ? 1 << i : 0;
-    }
+    int bits =
+        trait(Abi.IS_INTERFACE, type.isInterface())
+            | trait(Abi.IS_FINAL, Modifier.isFinal(type.getModifiers()) && !type.isArray())
+            | trait(Abi.MAY_BE_PROXY, type.isInterface() || type.isAssignableFrom(Proxy.class))
+            | trait(Abi.MAY_BE_PROXY, Proxy.class.isAssignableFrom(type))
+            | trait(Abi.IS_HANDLE, PyObject.class.isAssignableFrom(type))
+            | trait(Abi.TAKES_STRING, type.isAssignableFrom(String.class))
+            | trait(Abi.TAKES_BOOLEAN, type.isAssignableFrom(Boolean.class))
+            | trait(Abi.TAKES_INTEGER, type.isAssignableFrom(Integer.class))
+            | trait(Abi.TAKES_DOUBLE, type.isAssignableFrom(Double.class))
+            | trait(Abi.TAKES_NARROWEST, type.isAssignableFrom(Number.class))
+            | trait(Abi.IS_BYTE_BUFFER, ByteBuffer.class.isAssignableFrom(type))
+            | trait(Abi.IS_ARRAY, type.isArray())
+            | trait(Abi.IS_ITERABLE, Iterable.class.isAssignableFrom(type))
+            | trait(Abi.IS_COLLECTION, Collection.class.isAssignableFrom(type))
+            | trait(Abi.IS_LIST, List.class.isAssignableFrom(type))
+            | trait(Abi.IS_MAP, Map.class.isAssignableFrom(type))
+            | trait(Abi.IS_ITERATOR, Iterator.class.isAssignableFrom(type))
+            | trait(Abi.IS_ITERATOR, Enumeration.class.isAssignableFrom(type))
+            | trait(Abi.IS_CLOSEABLE, AutoCloseable.class.isAssignableFrom(type))
+            | trait(Abi.IS_THROWABLE, Throwable.class.isAssignableFrom(type));
     Class<?> base = type.isInterface() ? Object.class : type.getSuperclass();
     return new int[] {id(base), id(type.getComponentType()), bits};
+  }
+
+  private static int trait(int bit, boolean holds) {
+    return holds ? bit : 0;
   }
 
   /**

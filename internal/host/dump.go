@@ -1,0 +1,89 @@
+package host
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/pprof"
+	"syscall"
+	"time"
+
+	"github.com/gojpy/gojpy/internal/interop"
+	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/platform"
+	"github.com/gojpy/gojpy/internal/python/cpy"
+	"github.com/gojpy/gojpy/internal/python/interp"
+)
+
+// listenForDumps makes SIGQUIT print the stacks under a Python main program. Under a Java one the
+// JVM has the signal, and calls Dump. A Go program keeps it.
+func (h *Host) listenForDumps() {
+	if h.main != pythonMain {
+		return
+	}
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, syscall.SIGQUIT)
+	go func() {
+		for range signals {
+			h.dumpJava()
+			dump()
+		}
+	}()
+}
+
+var printStacks = interop.Static{Class: "org.jpy.Stacks", Name: "print", Signature: "()V"}
+
+// dumpJava prints the JVM's threads. The JVM then calls Dump, which finds it is not wanted.
+func (h *Host) dumpJava() {
+	h.dumping.Lock()
+	defer h.dumping.Unlock()
+	_ = h.border.InJava(func(env jni.Env) bool { // without a JVM there is nothing to print
+		if !env.DumpThreads() {
+			h.border.CallStatic(env, printStacks)
+		}
+		return !env.ExceptionCheck()
+	})
+}
+
+// Dump follows the JVM's own dump.
+func (h *Host) Dump() {
+	if h.dumping.TryLock() {
+		defer h.dumping.Unlock()
+		dump()
+	}
+}
+
+// dump needs no GIL, so it works in a deadlock.
+func dump() {
+	var text bytes.Buffer
+	fmt.Fprintf(&text, "=== gojpy dump ===\n--- GIL ---\n%s--- Python ---\n", describeGIL(cpy.Threads()))
+	_, _ = text.WriteTo(os.Stderr)
+	if interp.Running() {
+		platform.RaiseHere(platform.SpareSignal)
+	}
+	text.WriteString("--- Go ---\n")
+	_ = pprof.Lookup("goroutine").WriteTo(&text, 2) // a buffer does not fail
+	text.WriteString("=== end of gojpy dump ===\n")
+	_, _ = text.WriteTo(os.Stderr)
+}
+
+func describeGIL(threads []cpy.Thread) string {
+	var holders, waiters bytes.Buffer
+	for _, t := range threads {
+		name := platform.ThreadName(t.ID)
+		switch t.Activity {
+		case cpy.HoldingOutside:
+			fmt.Fprintf(&holders, "%s holds the GIL while it runs Java or Go code (gojpy.gil=hold, or jpy.hold_gil)\n", name)
+		case cpy.InPython:
+			fmt.Fprintf(&holders, "%s holds the GIL, unless Python has lent it out: it is in a call into Python, or in ensureGil\n", name)
+		case cpy.Waiting:
+			fmt.Fprintf(&waiters, "%s waits for the GIL %s, for %v so far\n", name, purposes[t.Role], t.Since.Round(time.Millisecond))
+		case cpy.Idle, cpy.InForeignCode, cpy.Parked:
+		}
+	}
+	if holders.Len() == 0 {
+		holders.WriteString("no thread holds the GIL in a bridge call; one of Python's own threads may\n")
+	}
+	return holders.String() + waiters.String()
+}

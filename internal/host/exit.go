@@ -1,0 +1,132 @@
+package host
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/gojpy/gojpy/internal/abi"
+	"github.com/gojpy/gojpy/internal/host/record"
+	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/leaks"
+	"github.com/gojpy/gojpy/internal/python/cpy"
+	"github.com/gojpy/gojpy/internal/python/interp"
+)
+
+// exitLeaks adds, for gojpy compare, the handles that were there before the report ran the collectors.
+type exitLeaks struct {
+	leaks.Report
+	Uncollected []leaks.Type `json:"uncollected"`
+}
+
+// observe starts what watches the process from the first runtime's start to its end.
+func (h *Host) observe() {
+	h.listenForDumps()
+	if !record.Enabled() {
+		return
+	}
+	cpy.TimeCalls()
+	h.recorder.Store(record.Start(record.Source{
+		Settings: interp.Settings, Stats: interp.Stats, Collections: h.JavaCollections,
+		CallLatency: cpy.CallLatency, ReleaseWait: interp.Engine.ReleaseWait,
+		Python: pythonVersion,
+		Java: func() string {
+			if !h.border.Linked() {
+				return ""
+			}
+			return h.java.version
+		},
+		Leaks: func() []byte {
+			if cpy.HasGIL() {
+				h.noteLeaks()
+			}
+			if report := h.lastLeaks.Load(); report != nil {
+				text, _ := json.Marshal(report) // it holds only text and numbers
+				return text
+			}
+			return nil
+		},
+	}))
+}
+
+func pythonVersion() string {
+	python, _ := interp.Python()
+	if python.FreeThreaded {
+		return python.Version + "t"
+	}
+	return python.Version
+}
+
+func (h *Host) noteLeaks() {
+	h.recorder.Load().Aside(func() {
+		var before leaks.Report
+		if record.Enabled() {
+			_ = interp.Hold(cpy.Caller, 0, func() { before, _ = h.census() }) // Leaks fails likewise
+		}
+		if report, err := h.Leaks(); err == nil {
+			h.lastLeaks.Store(&exitLeaks{report, before.Types})
+		}
+	})
+}
+
+// beforeStop takes the leak report, if anybody wants it, while there still is one to take.
+func (h *Host) beforeStop() {
+	if !h.finished.Load() && (interp.Settings().Leaks || record.Enabled() && os.Getenv(record.NoLeaksVariable) == "") {
+		h.noteLeaks()
+	}
+}
+
+// finish writes what is due at exit. It uses Python only if the caller holds the GIL.
+func (h *Host) finish() {
+	if h.finished.Swap(true) {
+		return
+	}
+	h.recorder.Load().Finish()
+	if !interp.Settings().Leaks {
+		return
+	}
+	if cpy.HasGIL() {
+		h.noteLeaks()
+	}
+	if report := h.lastLeaks.Load(); report != nil {
+		fmt.Fprint(os.Stderr, report)
+	}
+}
+
+// Exit runs Java's shutdown hooks as a Python main program ends. They may still call Python.
+func (h *Host) Exit() {
+	if h.createdJava() {
+		_ = h.border.InJava(func(env jni.Env) bool { return h.java.shutDown.Do(env) }) // the program may have destroyed it
+	}
+	_ = interp.Hold(cpy.Cleaner, 0, h.finish) // the gate is still open
+}
+
+// Dying is called after Java's shutdown hooks, while the JVM still works.
+func (h *Host) Dying() {
+	if h.main == javaMain || !jni.Ending() {
+		if !h.halting() {
+			interp.Exit(h.finish)
+		}
+		h.finish()
+		interp.Engine.Quiet() // the JVM would wait 0.3 s for the worker, which is in native code
+		return
+	}
+	// The process goes on. A thread that called Java from now on would stall, perhaps with the GIL.
+	h.border.Trace(abi.TraceJVM, "destroying the JVM")
+	if !interp.Running() || interp.Hold(cpy.Cleaner, 0, h.border.Unlink) != nil {
+		h.border.Unlink()
+	}
+	interp.Engine.Halt()
+	interp.Configure(interp.Settings())
+	h.border.Abandon()
+}
+
+// halting reports whether Java is ending without its shutdown hooks, and so without Python's.
+func (h *Host) halting() bool {
+	var orderly jni.Value
+	err := h.border.InJava(func(env jni.Env) (ok bool) {
+		orderly, ok = h.java.isShutDown.Call(env)
+		return ok
+	})
+	return err == nil && !orderly.Bool()
+}

@@ -1,0 +1,92 @@
+package host
+
+import (
+	"errors"
+
+	"github.com/gojpy/gojpy/internal/interop"
+	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/python/cpy"
+	"github.com/gojpy/gojpy/internal/python/interp"
+	"github.com/gojpy/gojpy/internal/stats"
+)
+
+// natives returns the host's share of the module _gojpy.
+func (h *Host) natives() map[string]cpy.Native {
+	return map[string]cpy.Native{
+		"create_jvm": h.createJVM, "destroy_jvm": h.destroyJVM, "set_java_home": h.setJavaHome,
+		"python_command": h.pythonCommand, "stats": statsDict, "collect_cycles": h.cyclesTuple,
+		"has_jvm": func([]cpy.Ptr) cpy.Ptr { return cpy.Bool(h.border.Linked()) },
+		"leak_report": func(args []cpy.Ptr) cpy.Ptr {
+			text, err := h.leakText(args[0] == cpy.True)
+			if err != nil {
+				return interop.Outcome(err)
+			}
+			return cpy.Str(text)
+		},
+		"hold_gil": func(args []cpy.Ptr) cpy.Ptr {
+			cpy.HoldGIL(int(args[0].Classify().Bits))
+			return cpy.None.Retain()
+		},
+	}
+}
+
+func (h *Host) createJVM(args []cpy.Ptr) cpy.Ptr {
+	options := make([]string, len(args))
+	for i, arg := range args {
+		var ok bool
+		if options[i], ok = arg.Text(); !ok {
+			return 0
+		}
+	}
+	var err error
+	if !h.border.Linked() {
+		cpy.WithoutGIL(func() { err = h.startJavaForPython(options) })
+	}
+	return interop.Outcome(err)
+}
+
+func (h *Host) destroyJVM([]cpy.Ptr) cpy.Ptr {
+	var err error
+	inCall := cpy.InCall()
+	cpy.WithoutGIL(func() {
+		switch {
+		case !h.createdJava() || !h.border.Linked():
+		case inCall:
+			err = errors.New("the JVM cannot be destroyed from inside a call between Java and Python")
+		default:
+			err = jni.Destroy()
+		}
+	})
+	return interop.Outcome(err)
+}
+
+func (h *Host) setJavaHome(args []cpy.Ptr) cpy.Ptr {
+	home, ok := args[0].Text()
+	if !ok {
+		return 0
+	}
+	cpy.WithoutGIL(func() {
+		h.starting.Lock()
+		defer h.starting.Unlock()
+		h.config.Home = home
+	})
+	return cpy.None.Retain()
+}
+
+func statsDict([]cpy.Ptr) cpy.Ptr {
+	dict, ok := cpy.Dict(), true
+	stats.Each(interp.Stats(), func(name string, value int64) { ok = ok && dict.SetItem(cpy.Str(name), cpy.Int(value)) })
+	if !ok {
+		dict.Release()
+		return 0
+	}
+	return dict
+}
+
+func (h *Host) cyclesTuple([]cpy.Ptr) cpy.Ptr {
+	freed, err := h.FreeCycles()
+	if err != nil {
+		return interop.Outcome(err)
+	}
+	return cpy.Tuple(cpy.Int(freed.Handles), cpy.Int(freed.Wrappers), cpy.Int(freed.JavaCollections), cpy.Str(freed.Reason))
+}

@@ -1,0 +1,77 @@
+package host
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/python/interp"
+	"github.com/gojpy/gojpy/internal/settings"
+	"github.com/gojpy/gojpy/jvm"
+)
+
+func settingsBeforeJava(config jvm.Config) (settings.Settings, error) {
+	options := settings.WithEnvironment(config.Options)
+	s, err := settings.Read(settings.FromOptions(options))
+	s.Collect = s.Collect && !disablesExplicitGC(options)
+	return s, err
+}
+
+func disablesExplicitGC(options []string) bool {
+	off := false
+	for _, option := range options {
+		if strings.HasSuffix(option, "DisableExplicitGC") {
+			off = option == "-XX:+DisableExplicitGC"
+		}
+	}
+	return off
+}
+
+func (h *Host) property(env jni.Env, key string) (string, bool) {
+	name := env.NewString(key)
+	defer env.DeleteLocalRef(name)
+	if name != 0 {
+		if value, ok := h.java.property.Call(env, jni.Value(name)); ok {
+			defer env.DeleteLocalRef(value.Ref())
+			return env.String(value.Ref()), value != 0
+		}
+	}
+	env.DeleteLocalRef(env.TakeException())
+	return "", false
+}
+
+// readSettings reads the system properties as they are now.
+func (h *Host) readSettings() (settings.Settings, error) { return h.Settings(h.ownProperties) }
+
+// Settings lays a Go program's own properties over the JVM's, if there is one.
+func (h *Host) Settings(own map[string]string) (s settings.Settings, err error) {
+	if !h.border.Linked() {
+		return settings.Read(settings.FromMap(own))
+	}
+	failure := h.border.InJava(func(env jni.Env) bool {
+		s, err = settings.Read(func(key string) (string, bool) {
+			if value, isSet := own[key]; isSet {
+				return value, true
+			}
+			return h.property(env, key)
+		})
+		return true
+	})
+	s.Collect = s.Collect && !h.java.explicitGCOff
+	return s, errors.Join(failure, err)
+}
+
+// configure puts settings in force, and restarts the worker so that it is a Java thread.
+func (h *Host) configure(s settings.Settings) {
+	interp.Configure(s)
+	h.spread(s)
+}
+
+// spread tells C and Java of the settings that they act on.
+func (h *Host) spread(s settings.Settings) {
+	h.border.HoldGIL(s.HoldGIL)
+	onInit := s.Strategy.New(s.Tuning()).Occasions().Constructed
+	_ = h.border.InJava(func(env jni.Env) bool { // without a JVM there is nobody to tell
+		return h.java.configure.Do(env, jni.Bool(onInit), jni.Value(s.LeakSample))
+	})
+}

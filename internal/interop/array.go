@@ -1,0 +1,200 @@
+package interop
+
+import (
+	"math"
+	"unsafe"
+
+	"github.com/gojpy/gojpy/internal/abi"
+	"github.com/gojpy/gojpy/internal/interop/rules"
+	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/python/cpy"
+)
+
+func (s scope) newArray(item *class, length int) (jni.Ref, bool) {
+	var array jni.Ref
+	switch {
+	case length > math.MaxInt32:
+		return 0, cpy.Raise(cpy.OverflowError, "a Java array cannot hold %d items", length) != 0
+	case item.Primitive():
+		array = s.NewArray(item.Letter, length)
+	default:
+		s.outside(func() { array = s.NewObjectArray(item.Ref, length) }) // it initialises the class
+	}
+	return array, array != 0 || s.exhausted()
+}
+
+// toArray copies a sequence.
+func (s scope) toArray(p cpy.Ptr, item *class) (jni.Ref, bool) {
+	if item.Primitive() && item.Letter != 'Z' && p.HasBuffer() {
+		if buffer, ok := p.Buffer(false); ok {
+			defer buffer.Release()
+			if shapeOf(buffer).Copies(item.Letter) {
+				return s.copyBuffer(buffer, item, true)
+			}
+		}
+		cpy.ClearError()
+	}
+	if !p.IsSequence() {
+		return 0, cpy.Raise(cpy.ValueError, "cannot convert a Python '%s' to a Java array of type '%s'", p.TypeName(), item.Name) != 0
+	}
+	items, tuple := p.Items()
+	if tuple == 0 {
+		return 0, false
+	}
+	defer tuple.Release()
+	return s.arrayOf(items, item)
+}
+
+// copyBuffer makes an array of the buffer's size, and fills it if asked to.
+func (s scope) copyBuffer(buffer cpy.Buffer, item *class, fill bool) (jni.Ref, bool) {
+	length := buffer.Size / rules.SizeOf(item.Letter)
+	s.Trace(abi.TraceMemory, "copying a buffer of %d bytes to Java", buffer.Size)
+	array, ok := s.newArray(item, length)
+	if ok && fill && length > 0 {
+		s.SetRegion(item.Letter, array, 0, length, buffer.Data)
+	}
+	return array, ok
+}
+
+func (s scope) arrayOf(items []cpy.Ptr, item *class) (jni.Ref, bool) {
+	array, ok := s.newArray(item, len(items))
+	if !ok || len(items) == 0 {
+		return array, ok
+	}
+	if item.Primitive() {
+		ok = s.fillPrimitives(array, items, item.Letter)
+	} else {
+		ok = s.fillObjects(array, items, item)
+	}
+	if !ok {
+		s.DeleteLocalRef(array)
+		return 0, false
+	}
+	return array, true
+}
+
+// fillObjects has a frame of its own, since arrays may nest 255 deep.
+func (s scope) fillObjects(array jni.Ref, items []cpy.Ptr, item *class) bool {
+	if !s.PushLocalFrame(localRoom) {
+		return s.raise() != 0
+	}
+	defer s.PopLocalFrame(0)
+	for i, p := range items {
+		if !s.store(array, i, p, item) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s scope) fillPrimitives(array jni.Ref, items []cpy.Ptr, letter byte) bool {
+	size := rules.SizeOf(letter)
+	// Each value is written whole, over the start of the next, so the last needs room to spare.
+	data := make([]byte, size*len(items)+8)
+	for i, p := range items {
+		value, ok := s.toPrimitive(p, letter)
+		if !ok {
+			return false
+		}
+		copy(data[i*size:], (*[8]byte)(unsafe.Pointer(&value))[:])
+	}
+	return s.SetRegion(letter, array, 0, len(items), unsafe.Pointer(&data[0]))
+}
+
+func (s scope) store(array jni.Ref, index int, p cpy.Ptr, item *class) bool {
+	value, ok := s.toValue(p, item)
+	switch {
+	case !ok:
+		return false
+	case item.Primitive():
+		ok = s.SetRegion(item.Letter, array, index, 1, unsafe.Pointer(&value))
+	default:
+		ok = s.SetElement(array, index, value.Ref())
+		s.DeleteLocalRef(value.Ref())
+	}
+	return ok || s.raise() != 0
+}
+
+func (s scope) load(array jni.Ref, index int, item *class) cpy.Ptr {
+	var value jni.Value
+	if item.Primitive() {
+		s.GetRegion(item.Letter, array, index, 1, unsafe.Pointer(&value))
+		return s.fromValue(value, item)
+	}
+	ref, _ := s.GetElement(array, index)
+	defer s.DeleteLocalRef(ref)
+	return s.toPython(ref, item)
+}
+
+// makeArray takes an item type, and a length or a sequence.
+func (s scope) makeArray(args []cpy.Ptr) cpy.Ptr {
+	item := s.classOfType(args[0])
+	var (
+		array jni.Ref
+		ok    bool
+	)
+	if length := args[1].Classify(); length.Kind == abi.KindInt {
+		array, ok = s.newArray(item, int(length.Bits))
+	} else {
+		array, ok = s.toArray(args[1], item)
+	}
+	if !ok {
+		return 0
+	}
+	return s.toPython(array, s.class(abi.ClassObject))
+}
+
+// openArray returns a zero reference if it fails.
+func (s scope) openArray(p cpy.Ptr) (array jni.Ref, item *class, length int) {
+	array, c := s.unwrap(p)
+	if array == 0 || c.Item == nil {
+		return jni.Ref(cpy.Raise(cpy.TypeError, "a '%s' is not a Java array", p.TypeName())), nil, 0
+	}
+	return array, c.Item, s.ArrayLength(array)
+}
+
+func (s scope) arrayLength(args []cpy.Ptr) cpy.Ptr {
+	array, _, length := s.openArray(args[0])
+	if array == 0 {
+		return 0
+	}
+	return cpy.Int(length)
+}
+
+// arrayItem takes an array and an int, and to write also a value.
+func (s scope) arrayItem(args []cpy.Ptr) cpy.Ptr {
+	array, item, length := s.openArray(args[0])
+	if array == 0 {
+		return 0
+	}
+	index, writing := args[1].Classify(), len(args) > 2
+	if index.Bits < 0 {
+		index.Bits += int64(length)
+	}
+	switch inside := index.Kind != abi.KindBigInt && (rules.Span{High: int64(length) - 1}).Has(index.Bits); {
+	case !inside && writing:
+		return cpy.Raise(cpy.RuntimeError, "java.lang.ArrayIndexOutOfBoundsException: the array has length %d", length)
+	case !inside:
+		return cpy.Raise(cpy.IndexError, "Java array index out of bounds")
+	case !writing:
+		return s.load(array, int(index.Bits), item)
+	case s.store(array, int(index.Bits), args[2], item):
+		return cpy.None.Retain()
+	}
+	return 0
+}
+
+// arrayItems takes an array, and returns a list.
+func (s scope) arrayItems(args []cpy.Ptr) cpy.Ptr {
+	array, item, length := s.openArray(args[0])
+	if array == 0 {
+		return 0
+	}
+	items := make([]cpy.Ptr, length)
+	for i := range items {
+		if items[i] = s.load(array, i, item); items[i] == 0 {
+			break
+		}
+	}
+	return cpy.List(items...)
+}

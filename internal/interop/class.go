@@ -1,0 +1,147 @@
+package interop
+
+// #include "interop.h"
+import "C"
+
+import (
+	"strings"
+
+	"github.com/gojpy/gojpy/internal/abi"
+	"github.com/gojpy/gojpy/internal/interop/rules"
+	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/python/cpy"
+)
+
+// The descriptions that overloads are chosen by.
+type (
+	class    = rules.Class
+	variant  = rules.Variant
+	argument = rules.Argument
+)
+
+// class returns nil if it fails.
+func (s scope) class(id int32) *class {
+	c := s.loadClass(s.Env, id)
+	if c == nil {
+		s.raise()
+	}
+	return c
+}
+
+// loadClass runs none of the user's code. If it fails, a Java exception is pending.
+func (b *Border) loadClass(env jni.Env, id int32) *class {
+	if c, ok := b.classes.load(id); ok {
+		return c
+	}
+	if !env.PushLocalFrame(localRoom) {
+		return nil
+	}
+	defer env.PopLocalFrame(0)
+	var parts [3]jni.Value
+	for i, r := range []*jni.Routine{&b.java.byID, &b.java.className, &b.java.describe} {
+		var ok bool
+		if parts[i], ok = r.Call(env, jni.Value(id)); !ok {
+			return nil
+		}
+	}
+	shape := jni.TakeArray[int32](env, 'I', parts[2].Ref())
+	c := rules.NewClass(id, env.String(parts[1].Ref()), abi.Traits(shape[2]))
+	for i, related := range []**class{&c.Base, &c.Item} {
+		if shape[i] >= 0 {
+			if *related = b.loadClass(env, shape[i]); *related == nil {
+				return nil
+			}
+		}
+	}
+	c.Ref = env.NewGlobalRef(parts[0].Ref())
+	winner := b.classes.keep(id, c)
+	if winner != c {
+		env.DeleteGlobalRef(c.Ref)
+	}
+	return winner
+}
+
+// typeName is never freed, since types point into it.
+func (b *Border) typeName(c *class) *C.char {
+	if known, ok := b.typeNames.load(c); ok {
+		return known
+	}
+	if !strings.Contains(c.Name, ".") {
+		return b.typeNames.keep(c, C.CString("builtins."+c.Name)) // CPython warns of a type without a module
+	}
+	return b.typeNames.keep(c, C.CString(c.Name))
+}
+
+// functionShape is Member.functionShape, which gives -1 for anything but a functional interface.
+func (s scope) functionShape(c *class) (shape int32, ok bool) {
+	if !c.Is(abi.IsInterface) {
+		return -1, true
+	}
+	if known, ok := s.shapes.load(c); ok {
+		return known, true
+	}
+	answer, ok := s.callOutside(&s.java.functionShape, jni.Value(c.ID))
+	if !ok {
+		return 0, false
+	}
+	return s.shapes.keep(c, int32(answer)), true
+}
+
+// pythonType returns the class's type in this run, borrowed. A new one is not resolved.
+func (s scope) pythonType(c *class) cpy.Ptr {
+	if c == nil {
+		return 0
+	}
+	if known, ok := s.pythonTypes.load(c); ok {
+		return known
+	}
+	base := s.jtype
+	if c.Base != nil {
+		if base = s.pythonType(c.Base); base == 0 {
+			return 0
+		}
+	}
+	exports := c.Item != nil && c.Item.Primitive() || c.Is(abi.IsByteBuffer)
+	made := cpy.Ptr(C.interop_new_type(s.typeName(c), C.pyobj(base), C.bool(exports)))
+	if made == 0 || !s.types.Call("prepare", made.Retain(), cpy.Int(c.ID), cpy.Str(c.Name), cpy.Int(int(c.Traits))).Discard() {
+		made.Release()
+		return 0
+	}
+	p := s.pythonTypes.keep(c, made)
+	if p != made {
+		made.Release()
+	}
+	if !s.types.Call("publish", p.Retain()).Discard() {
+		return 0
+	}
+	return p
+}
+
+// classOfType returns the class behind a Java type or a subclass of one. For any other object it
+// returns nil, with no exception.
+func (s scope) classOfType(p cpy.Ptr) *class {
+	if !p.Is(cpy.TypeType) || C.PyType_IsSubtype(C.pyobj(p), C.pyobj(s.jtype)) == 0 {
+		return nil
+	}
+	number := p.Attr("__jid__")
+	if number == 0 {
+		cpy.ClearError()
+		return nil
+	}
+	defer number.Release()
+	c, _ := s.classes.load(int32(number.Classify().Bits))
+	return c
+}
+
+// findType is jpy.get_type without the resolving.
+func (s scope) findType(args []cpy.Ptr) cpy.Ptr {
+	name, ok := s.newString(args[0])
+	if !ok {
+		return 0
+	}
+	id, ok := s.callOutside(&s.java.find, jni.Value(name))
+	if !ok {
+		return 0
+	}
+	return s.pythonType(s.class(int32(id))).Retain()
+}

@@ -1,0 +1,114 @@
+package interop
+
+// #include "interop.h"
+import "C"
+import (
+	"sync/atomic"
+	"time"
+
+	"github.com/gojpy/gojpy/internal/abi"
+	"github.com/gojpy/gojpy/internal/interop/rules"
+	"github.com/gojpy/gojpy/internal/java/jni"
+)
+
+// routines is the Java half of the border.
+type routines struct {
+	runtimeException, outOfMemory, stackOverflow jni.Ref
+
+	byID, className, find, describe, classify, members, functionShape    jni.Routine
+	newHandle, newFunction, describeError, pin, window, beginRun, endRun jni.Routine
+	valueOf                                                              [len(abi.Primitives)]jni.Routine
+}
+
+// Link binds the natives for calls and closes, and looks the routines up. If l has no error by then, it
+// calls last, which may use l too, and then opens the border.
+func (b *Border) Link(l *jni.Linker, last func()) error {
+	const object, text, buffer = jni.ObjectType, jni.StringType, jni.BufferType
+	j, types, member := &b.java, l.Class("org/jpy/Types"), l.Class("org/jpy/Member")
+	run, protocols := l.Class("org/jpy/Run"), l.Class("org/jpy/Protocols")
+	j.runtimeException = l.Class("java/lang/RuntimeException")
+	j.outOfMemory, j.stackOverflow = l.Class("java/lang/OutOfMemoryError"), l.Class("java/lang/StackOverflowError")
+	j.byID, j.className = l.Routine(types, "byId", "(I)Ljava/lang/Class;"), l.Routine(types, "name", "(I)"+text)
+	j.find, j.describe = l.Routine(types, "find", "("+text+")I"), l.Routine(types, "describe", "(I)[I")
+	j.classify = l.Routine(types, "classify", "("+object+"Z)J")
+	j.members, j.functionShape = l.Routine(member, "list", "(I)["+object), l.Routine(member, "functionShape", "(I)I")
+	j.newHandle = l.Routine(l.Class("org/jpy/PyObject"), "<init>", "(JI)V")
+	j.newFunction = l.Routine(l.Class("org/jpy/PyProxyHandler"), "function", "(Lorg/jpy/PyObject;I)"+object)
+	j.describeError = l.Routine(l.Class("org/jpy/Errors"), "describe", "(Ljava/lang/Throwable;Z)["+object)
+	j.pin, j.window = l.Routine(protocols, "pin", "("+buffer+"JIZ)"+buffer), l.Routine(protocols, "window", "("+buffer+")[I")
+	j.beginRun, j.endRun = l.Routine(run, "begin", "(IJJ)V"), l.Routine(run, "end", "()V")
+	C.interop.proxy_class = C.uintptr_t(l.Class("java/lang/reflect/Proxy"))
+	for i, name := range []string{"Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double", "String"} {
+		class := l.Class("java/lang/" + name)
+		C.interop.scalar_classes[i] = C.uintptr_t(class)
+		if i < len(abi.Primitives) && l.Err == nil {
+			letter := abi.Primitives[i : i+1]
+			C.interop.scalar_fields[i] = C.uintptr_t(l.Env.FieldID(class, "value", letter))
+			l.Check(C.interop.scalar_fields[i] != 0, name+".value")
+			j.valueOf[i] = l.Routine(class, "valueOf", "("+letter+")Ljava/lang/"+name+";")
+		}
+	}
+	l.Bind(l.Class("org/jpy/Natives"),
+		jni.Native{Name: "invoke", Signature: "(J[" + object + ")" + object, Function: C.interop_invoke},
+		jni.Native{Name: "release", Signature: "(JI)V", Function: C.interop_release})
+	if l.Err == nil {
+		last()
+	}
+	b.linked.Store(l.Err == nil)
+	return l.Err
+}
+
+// Linked reports whether the JVM runs with the natives bound.
+func (b *Border) Linked() bool { return b.linked.Load() }
+
+// Unlink refuses further calls into a JVM that is being destroyed.
+func (b *Border) Unlink() {
+	b.linked.Store(false)
+	atomic.StoreInt32((*int32)(&C.interop.dead), 1)
+}
+
+// Abandon follows Unlink. It gives the operations under way a moment to end, and leaves the rest stuck for good.
+func (b *Border) Abandon() {
+	for deadline := time.Now().Add(time.Second); b.openScopes.Load() > 0 && time.Now().Before(deadline); {
+		time.Sleep(time.Millisecond)
+	}
+	b.javaGone.Store(true)
+}
+
+// ThrowRuntime leaves a RuntimeException pending in Java.
+func (b *Border) ThrowRuntime(env jni.Env, message string) {
+	env.ThrowNew(b.java.runtimeException, message)
+}
+
+// Box leaves a Java exception pending if it fails.
+func (b *Border) Box(env jni.Env, letter byte, value jni.Value) jni.Ref {
+	boxed, _ := b.boxer(letter).Call(env, value)
+	return boxed.Ref()
+}
+
+func (b *Border) boxer(letter byte) *jni.Routine { return &b.java.valueOf[rules.Place(letter)] }
+
+// Static names a method that is looked up on first use, which spares every start the loading of its class.
+type Static struct{ Class, Name, Signature string }
+
+// CallStatic leaves a Java exception pending if it fails.
+func (b *Border) CallStatic(env jni.Env, method Static, args ...jni.Value) (jni.Value, bool) {
+	if r, ok := b.later.load(method); ok {
+		return r.Call(env, args...)
+	}
+	// FindClass may not see a jar that is off the class path.
+	name := env.NewString(method.Class)
+	if name == 0 {
+		return 0, false
+	}
+	id, ok := b.java.find.Call(env, jni.Value(name))
+	if env.DeleteLocalRef(name); !ok {
+		return 0, false
+	}
+	if c := b.loadClass(env, int32(id)); c != nil {
+		if r, ok := env.Routine(c.Ref, method.Name, method.Signature); ok {
+			return b.later.keep(method, &r).Call(env, args...)
+		}
+	}
+	return 0, false
+}

@@ -1,0 +1,159 @@
+// JOverloadedMethod, and the replay of the plans that Go makes for it.
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "_cgo_export.h"
+#include "interop.h"
+
+// pass tests an argument, and stores it unless that needs a new Java object.
+static inline bool pass(const interop_guard *g, pyobj o, jvalue *to) {
+  if (g->type) {
+    if (cpy_type(o) != g->type) return false;
+    interop_wrapper *wrapper = CPY_BODY(interop_wrapper, o);
+    to->j = __atomic_load_n(&wrapper->ref, __ATOMIC_ACQUIRE);
+    return g->to == INTEROP_NEW ? !to->j : to->j && wrapper->class_id == g->class_id;
+  }
+  abi_value v = cpy_classify(o);
+  if (v.kind != g->kind || (v.kind == ABI_KIND_INT && (v.bits < g->low || v.bits > g->high))) return false;
+  double real = v.bits;
+  if (v.kind == ABI_KIND_FLOAT) memcpy(&real, &v.bits, sizeof real);
+  switch (g->to) {
+  case 'Z': to->j = v.bits != 0; break;
+  case 'F': to->f = real; return !(fabs(real) > FLT_MAX);
+  case 'D': to->d = real; break;
+  default: to->j = v.bits; // the narrower integers are its low bytes
+  }
+  return true;
+}
+
+static inline void forget(JNIEnv *env, const jvalue *values, unsigned made) {
+  for (; made; made &= made - 1) GOJNI_FN(env, DeleteLocalRef, void, jobject)(env, values[__builtin_ctz(made)].l);
+}
+
+// make creates the strings and boxes, and marks them in *made. If it fails, Go can try.
+static inline bool make(JNIEnv *env, const interop_plan *p, const pyobj *args, jvalue *values, unsigned *made) {
+  for (int i = 0; i < p->count; i++) {
+    const interop_guard *g = &p->guards[i];
+    if (g->to != INTEROP_TEXT && !g->box) continue;
+    values[i].l = g->box ? gojni_call(env, GOJNI_STATIC, 'L', (jobject)g->box, (jmethodID)g->value_of, &values[i]).l
+                         : (jobject)interop_string((uintptr_t)env, args[i]);
+    if ((g->box && gojni_pending(env)) || !values[i].l) {
+      GOJNI_FN(env, ExceptionClear, void)(env);
+      forget(env, values, *made);
+      return false;
+    }
+    *made |= 1u << i;
+  }
+  return true;
+}
+
+static inline pyobj from_reference(JNIEnv *env, const interop_plan *p, uintptr_t ref, pyobj first) {
+  if (!ref) return cpy_retain(cpy.None);
+  pyobj result = 0;
+  if (p->how == GOJNI_CONSTRUCTOR) {
+    result = interop_adopt((uintptr_t)env, ref, first, p->result_class) ? cpy_retain(cpy.None) : 0;
+  } else if (p->result_class <= ABI_CLASS_OBJECT) {
+    result = interop_scalar((uintptr_t)env, ref, p->result_class);
+  } else if (p->result_type && !PyDict_Size(interop.translations) &&
+             !(p->may_be_proxy && GOJNI_FN(env, IsInstanceOf, jboolean, uintptr_t, uintptr_t)(env, ref, interop.proxy_class))) {
+    result = interop_wrap((uintptr_t)env, ref, p->result_type, p->result_class);
+  }
+  if (!result && !PyErr_Occurred()) result = interopToPython((uintptr_t)env, ref, p->result_class);
+  GOJNI_FN(env, DeleteLocalRef, void, uintptr_t)(env, ref);
+  return result;
+}
+
+static inline pyobj replay(JNIEnv *env, const interop_plan *p, const pyobj *args, jvalue *values, unsigned made) {
+  // The plan is freed with its run, which may end while the GIL is dropped.
+  int how = p->how, skipped = p->count && (how != GOJNI_STATIC || p->guards[0].to == INTEROP_SKIP);
+  char letter = p->result;
+  jobject target = how == GOJNI_VIRTUAL ? values[0].l : (jobject)p->target;
+  jmethodID method = (jmethodID)p->method;
+
+  cpy_crossing c = cpy_drop(interop_keeps_gil());
+  jvalue v = gojni_call(env, how, letter, target, method, values + skipped);
+  bool threw = how == GOJNI_CONSTRUCTOR ? !v.l : gojni_pending(env);
+  forget(env, values, made);
+  int64_t now = cpy_retake(c);
+  if (CPY_LOAD(interop.dead)) return PyErr_SetString(cpy.RuntimeError, "jpy: No JVM available."), 0;
+  if (threw) return interopRaise((uintptr_t)env);
+
+  pyobj result;
+  switch (letter) {
+  case 'V': result = cpy_retain(cpy.None); break;
+  case 'Z': result = cpy_retain(v.z ? cpy.True : cpy.False); break;
+  case 'B': result = PyLong_FromLongLong(v.b); break;
+  case 'C': result = PyLong_FromLongLong(v.c); break;
+  case 'S': result = PyLong_FromLongLong(v.s); break;
+  case 'I': result = PyLong_FromLongLong(v.i); break;
+  case 'J': result = PyLong_FromLongLong(v.j); break;
+  case 'F': result = PyFloat_FromDouble(v.f); break;
+  case 'D': result = PyFloat_FromDouble(v.d); break;
+  default: result = from_reference(env, p, (uintptr_t)v.l, p->count ? args[0] : 0);
+  }
+  if (result) cpy_tend(c.thread, now);
+  return result;
+}
+
+pyobj interop_call(pyobj self, pyobj *args, size_t flagged, pyobj keywords) {
+  if (cpy_forked()) return 0;
+  interop_method *m = CPY_BODY(interop_method, self);
+  ssize_t count = flagged & ~PY_VECTORCALL_ARGUMENTS_OFFSET;
+  jvalue values[INTEROP_MOST_GUARDS];
+  for (interop_plan *p = keywords ? NULL : __atomic_load_n(&m->plans, __ATOMIC_ACQUIRE); p; p = p->next) {
+    if (p->count != count || p->epoch != CPY_LOAD(interop.epoch)) continue;
+    int passed = 0;
+    while (passed < count && pass(&p->guards[passed], args[passed], &values[passed])) passed++;
+    if (passed < count) continue;
+    JNIEnv *env = interop_env();
+    unsigned made = 0;
+    if (env && make(env, p, args, values, &made)) return replay(env, p, args, values, made);
+    break;
+  }
+  pyobj result = interopCall(m->index, args, count, keywords && PyTuple_Size(keywords) > 0);
+  if (result) cpy_tend(cpy_self(), cpy_now());
+  return result;
+}
+
+// A set with static methods has a twin, which knows that its first argument is the instance.
+static pyobj bind(pyobj self, pyobj instance, pyobj type) {
+  (void)type;
+  pyobj twin = CPY_BODY(interop_method, self)->twin;
+  return !instance || instance == cpy.None ? cpy_retain(self) : PyMethod_New(twin ? twin : self, instance);
+}
+
+static pyobj str(pyobj self) { return cpy_retain(CPY_BODY(interop_method, self)->name); }
+static pyobj repr(pyobj self) { return cpy_retain(CPY_BODY(interop_method, self)->repr); }
+
+static pyobj make_type(const char *name, pyobj base, unsigned flags) {
+#define MEMBER(name, type, field) {name, type, cpy.header + offsetof(interop_method, field), READONLY, NULL}
+  PyMemberDef members[] = {MEMBER("__vectorcalloffset__", T_PYSSIZET, vectorcall),
+                           MEMBER("name", T_OBJECT, name),
+                           MEMBER("decl_class", T_OBJECT, owner),
+                           MEMBER("methods", T_OBJECT, methods),
+                           MEMBER("__name__", T_OBJECT, name),
+                           {0}};
+  PyType_Slot slots[] = {{Py_tp_call, cpy.PyVectorcall_Call},
+                         {Py_tp_descr_get, bind},
+                         {Py_tp_members, members},
+                         {Py_tp_str, str},
+                         {Py_tp_repr, repr},
+                         {0, NULL}};
+  flags |= Py_TPFLAGS_HAVE_VECTORCALL | Py_TPFLAGS_DISALLOW_INSTANTIATION | Py_TPFLAGS_IMMUTABLETYPE;
+  PyType_Spec spec = {name, cpy.header + sizeof(interop_method), 0, flags, slots};
+  return PyType_FromSpecWithBases(&spec, base);
+}
+
+// The interpreter calls a method descriptor without making a bound method first.
+bool interop_make_method_types(void) {
+  const char *name = "jpy.JOverloadedMethod";
+  return (interop.overloads_type = make_type(name, 0, Py_TPFLAGS_BASETYPE)) &&
+         (interop.descriptor_type = make_type(name, interop.overloads_type, Py_TPFLAGS_METHOD_DESCRIPTOR));
+}
+
+pyobj interop_new_method(uintptr_t index, bool descriptor) {
+  pyobj self = PyType_GenericAlloc(descriptor ? interop.descriptor_type : interop.overloads_type, 0);
+  if (self) *CPY_BODY(interop_method, self) = (interop_method){.vectorcall = interop_call, .index = index};
+  return self;
+}

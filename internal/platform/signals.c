@@ -1,0 +1,52 @@
+// Signal handlers and masks, which Go's own package cannot reach. signals.go describes most of these.
+#define _GNU_SOURCE
+#include <signal.h>
+
+#include "platform.h"
+
+// platform_unblock_faults lets through the signals that Java code raises in its ordinary work.
+void platform_unblock_faults(void) {
+  sigset_t faults;
+  sigemptyset(&faults);
+  for (const int *s = (const int[]){SIGSEGV, SIGBUS, SIGFPE, SIGILL, 0}; *s; s++) sigaddset(&faults, *s);
+  pthread_sigmask(SIG_UNBLOCK, &faults, NULL);
+}
+
+void platform_repair_signals(void) {
+  for (int number = 1; number < NSIG; number++) {
+    struct sigaction action;
+    if (sigaction(number, NULL, &action) != 0 || action.sa_flags & SA_ONSTACK) continue;
+    if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN) continue;
+    action.sa_flags |= SA_ONSTACK;
+    sigaction(number, &action, NULL);
+  }
+}
+
+// Unlike SIG_IGN, a handler is not inherited by child programs.
+static void ignore(int number) { (void)number; }
+
+void platform_ignore_if_handled_by(int number, void *library_address) {
+  Dl_info library, owner;
+  struct sigaction action;
+  if (!dladdr(library_address, &library) || sigaction(number, NULL, &action) != 0) return;
+  if (!dladdr((void *)action.sa_handler, &owner) || owner.dli_fbase != library.dli_fbase) return;
+  action.sa_handler = ignore;
+  action.sa_flags = SA_ONSTACK | SA_RESTART;
+  sigaction(number, &action, NULL);
+}
+
+void platform_default_signal(int number) {
+  struct sigaction old;
+  if (sigaction(number, NULL, &old) == 0 && old.sa_handler != SIG_IGN) signal(number, SIG_DFL);
+}
+
+void platform_raise_here(int number) {
+  struct sigaction action;
+  if (sigaction(number, NULL, &action) || action.sa_handler == SIG_DFL) return;
+  sigset_t only, before;
+  sigemptyset(&only);
+  sigaddset(&only, number);
+  pthread_sigmask(SIG_UNBLOCK, &only, &before);
+  raise(number);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
+}

@@ -1,0 +1,35 @@
+package platform
+
+// #include <signal.h>
+// #include "platform.h"
+import "C"
+
+import (
+	"syscall"
+	"unsafe"
+)
+
+// SpareSignal is a real-time signal that neither Go nor the JVM uses.
+const SpareSignal syscall.Signal = 61
+
+// RepairSignals gives every handler SA_ONSTACK, without which Go dies at its next fault.
+func RepairSignals() { C.platform_repair_signals() }
+
+// IgnoreIfHandledBy ignores a signal whose handler lies in the same library as address.
+func IgnoreIfHandledBy(signal syscall.Signal, address unsafe.Pointer) {
+	C.platform_ignore_if_handled_by(C.int(signal), address)
+}
+
+// DefaultSignal takes the handler off a signal. One that is ignored stays so.
+func DefaultSignal(signal syscall.Signal) { C.platform_default_signal(C.int(signal)) }
+
+// RaiseHere returns once the signal's handler has run on this thread. It does nothing if there is none.
+func RaiseHere(signal syscall.Signal) { C.platform_raise_here(C.int(signal)) }
+
+// KeepingSignalStack undoes any change that f makes to the signal stack of its locked thread, which is Go's.
+func KeepingSignalStack(f func()) {
+	var stack C.stack_t
+	C.sigaltstack(nil, &stack)
+	defer C.sigaltstack(&stack, nil)
+	f()
+}

@@ -1,0 +1,46 @@
+package org.gojpy.internal;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.gojpy.Bridge;
+import org.jpy.PyObject;
+
+/**
+ * Not API. It lets {@link Bridge} reach the private parts of org.jpy, which are to stay private.
+ */
+public abstract class Backend {
+  private static volatile Backend instance;
+
+  /** The one subclass makes its one instance as it is initialised. */
+  protected Backend() {
+    instance = this;
+  }
+
+  public static Backend get() {
+    if (instance == null) {
+      try {
+        Class.forName("org.jpy.Additions");
+      } catch (ClassNotFoundException e) {
+        throw new IllegalStateException("gojpy's jar is incomplete", e);
+      }
+    }
+    return instance;
+  }
+
+  public abstract Map<String, Long> stats();
+
+  public abstract String strategy();
+
+  public abstract Bridge.Cycles collectCycles();
+
+  public abstract String leakReport(boolean json);
+
+  public abstract LongSupplier watchHandles();
+
+  public abstract PyObject call(
+      PyObject target, String name, List<?> args, Map<String, ?> keywords);
+
+  public abstract <T> T interruptibly(Supplier<T> body);
+}
