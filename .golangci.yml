@@ -5,8 +5,38 @@ run:
 
 linters:
   default: standard
-  enable: [errorlint, nolintlint, revive, unconvert, wastedassign]
+  enable: [depguard, errorlint, nolintlint, revive, unconvert, wastedassign]
   settings:
+    depguard: # the import directions of docs/architecture.md
+      rules:
+        bottom:
+          list-mode: strict
+          files: ["**/internal/abi/**", "**/internal/platform/**", "!$test"]
+          allow: [$gostd, C]
+        pure:
+          list-mode: strict
+          files: ["**/internal/cleanup/**", "**/internal/cycles/**", "**/internal/leaks/**", "**/internal/settings/**", "**/internal/stats/**", "**/internal/interop/rules/**", "!$test"]
+          allow: [$gostd, github.com/gojpy/gojpy/internal/abi, github.com/gojpy/gojpy/internal/cleanup/strategy, github.com/gojpy/gojpy/internal/cycles, github.com/gojpy/gojpy/internal/settings, github.com/gojpy/gojpy/internal/stats]
+        java:
+          list-mode: strict
+          files: ["**/internal/java/**", "**/jvm/**", "!$test"]
+          allow: [$gostd, C, github.com/gojpy/gojpy/internal/abi, github.com/gojpy/gojpy/internal/platform, github.com/gojpy/gojpy/internal/java]
+        python:
+          list-mode: strict
+          files: ["**/internal/python/**", "**/py/**", "!$test"]
+          allow: [$gostd, C, github.com/gojpy/gojpy/internal/abi, github.com/gojpy/gojpy/internal/platform, github.com/gojpy/gojpy/internal/python, github.com/gojpy/gojpy/internal/cleanup, github.com/gojpy/gojpy/internal/settings, github.com/gojpy/gojpy/internal/stats]
+        interop:
+          list-mode: strict
+          files: ["**/internal/interop/**", "!$test"]
+          allow: [$gostd, C, github.com/gojpy/gojpy/internal/abi, github.com/gojpy/gojpy/internal/platform, github.com/gojpy/gojpy/internal/interop, github.com/gojpy/gojpy/internal/java/jni, github.com/gojpy/gojpy/internal/python/cpy]
+        shipped:
+          files: ["**/bridge/**", "**/cmd/**", "**/internal/**", "!**/internal/dev/**", "!$test"]
+          deny: [{pkg: github.com/gojpy/gojpy/internal/dev, desc: only mage and tests use it}]
+        library:
+          list-mode: strict
+          files: ["**/bridge/**", "**/internal/host/**", "!$test"]
+          allow: [$gostd, C, github.com/gojpy/gojpy/]
+          deny: [{pkg: github.com/gojpy/gojpy/internal/cli, desc: the command lies above}]
     errcheck:
       exclude-functions: [os.RemoveAll, os.Remove]
     govet:

@@ -118,6 +118,8 @@ func (e env) lend(sup *support, value any, holder jni.Ref, id jni.Field) error {
 	return s.err
 }
 
+// gojvmRelease cannot panic: the support classes were loaded to make the action.
+//
 //export gojvmRelease
 func gojvmRelease(raw, action C.uintptr_t) {
 	handles.Delete(int64(jni.Env(raw).GetField('J', jni.Ref(action), theSupport.Load().handlerID)))

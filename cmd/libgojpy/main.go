@@ -6,12 +6,14 @@ package main
 import "C"
 
 import (
+	"fmt"
 	"runtime"
 	"unsafe"
 
 	"github.com/gojpy/gojpy/internal/host"
 	"github.com/gojpy/gojpy/internal/host/assets"
 	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
 // Go never ends its first thread, so a cleanup worker that ran there would stay in the JVM for ever.
@@ -23,18 +25,22 @@ func main() {}
 // JNI_OnLoad is called by System.load, which throws the exception that it leaves pending.
 //
 //export JNI_OnLoad
-func JNI_OnLoad(javaVM, _ unsafe.Pointer) C.int32_t {
-	const jniVersion10, jniError = 0x000a0000, -1
-	err := host.Process.AdoptJava(uintptr(javaVM))
-	if err == nil {
-		return jniVersion10
-	}
-	if env := jni.Current(); env != 0 && !env.ExceptionCheck() {
-		if class := env.FindClass("java/lang/UnsatisfiedLinkError"); class != 0 {
-			env.ThrowNew(class, "gojpy: "+err.Error())
+func JNI_OnLoad(javaVM, _ unsafe.Pointer) (version C.int32_t) {
+	var err error
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("Go panic: %v", cause)
 		}
-	}
-	return jniError
+		if err == nil {
+			version = jni.Version
+		} else if env := jni.Current(); env != 0 && !env.ExceptionCheck() {
+			if class := env.FindClass("java/lang/UnsatisfiedLinkError"); class != 0 {
+				env.ThrowNew(class, "gojpy: "+err.Error())
+			}
+		}
+	}()
+	err = host.Process.AdoptJava(uintptr(javaVM))
+	return 0 // no version, which System.load refuses
 }
 
 // gojpy_adopt_python is called by the wheel's loader, with the GIL and the folder that holds the jar.
@@ -42,6 +48,7 @@ func JNI_OnLoad(javaVM, _ unsafe.Pointer) C.int32_t {
 //
 //export gojpy_adopt_python
 func gojpy_adopt_python(folder *C.char) C.uintptr_t {
+	defer cpy.Recover()
 	assets.ShippedIn(C.GoString(folder))
 	return C.uintptr_t(host.Process.AdoptPython())
 }

@@ -171,7 +171,7 @@ const (
 	LoadGlobal
 )
 
-// CPython's numbers that Java or Python needs. Package cpy's tests compare them with its headers.
+// CPython's numbers that Java or Python needs. tests/layout compares them with its headers.
 const (
 	InputSingle     = 256
 	InputFile       = 257

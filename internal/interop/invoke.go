@@ -75,7 +75,7 @@ func (s scope) deliver(result cpy.Ptr, want int32) (ref jni.Ref, ok bool) {
 	return 0, false
 }
 
-// interopRefused queues the reference of a closed handle, since a stop that times out opens the gate again.
+// interopRefused queues the reference of a closed handle, since a stop that times out opens the gate again. It cannot panic.
 //
 //export interopRefused
 func interopRefused(pointer C.pyobj, run C.uint32_t) {

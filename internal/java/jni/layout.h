@@ -1,4 +1,4 @@
-// JNI and JVMTI without the JDK's headers. layout_test.go compares all of this with them.
+// JNI and JVMTI without the JDK's headers. tests/layout compares all of this with them.
 // clang-format off
 #pragma once
 

@@ -37,6 +37,9 @@ var (
 	errRefused = errors.New("an earlier attempt to create the JVM failed, and a process gets only one (start a new process)")
 )
 
+// Version is that of JNI which the bridge needs.
+const Version = C.JNI_VERSION_10
+
 var life struct {
 	sync.Mutex
 	spent error // why no JVM can be created any more
@@ -221,6 +224,8 @@ func onNewThread(stack int, f func()) error {
 	return nil
 }
 
+// gojniMain has no foreign frame below it, so a panic ends the process as it would in a goroutine.
+//
 //export gojniMain
 func gojniMain(handle C.uintptr_t) {
 	if main, ok := cgo.Handle(handle).Value().(func()); ok {

@@ -41,5 +41,7 @@ func cpyCall(handle C.uintptr_t, args *C.pyobj, count C.ssize_t, keywords C.pyob
 	return native(unsafe.Slice((*Ptr)(unsafe.Pointer(args)), count)).c()
 }
 
+// cpyForget cannot panic, since a capsule ends once.
+//
 //export cpyForget
 func cpyForget(handle C.uintptr_t) { cgo.Handle(handle).Delete() }

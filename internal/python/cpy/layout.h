@@ -1,4 +1,4 @@
-// Every size, offset and number of CPython's that is compiled in. layout_test.go compares each with
+// Every size, offset and number of CPython's that is compiled in. tests/layout compares each with
 // the headers of every version that package find accepts, so all must keep CPython's own names.
 //
 // A struct named X_body is what follows the object header in an X, and X_start is the start of an X.
@@ -31,7 +31,7 @@ typedef struct { void *ctx, *(*alloc)(void *, size_t), (*free)(void *, void *, s
 typedef struct { void *ctx, *malloc, *calloc, *(*realloc)(void *, void *, size_t), (*free)(void *, void *); } PyMemAllocatorEx;
 typedef struct { int _0[4], install_signal_handlers; long _1; int faulthandler; char _room[4096]; } PyConfig_start;
 
-typedef struct { ssize_t ob_refcnt; } PyObject_start;                                   // with a GIL
+typedef struct { ssize_t ob_refcnt; } PyObject_start;                                   // with a GIL, before 3.14
 typedef struct { uintptr_t ob_tid, _0; ssize_t ob_ref_shared; } PyObject_free_start; // without one
 typedef struct { pyobj _0, wr_callback; } PyWeakReference_body;
 typedef struct {

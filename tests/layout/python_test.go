@@ -1,0 +1,71 @@
+package layout
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/gojpy/gojpy/internal/dev/testenv"
+	"github.com/gojpy/gojpy/internal/python/find"
+)
+
+func TestCPythonsLayoutsAreThoseOfEverySupportedVersion(t *testing.T) {
+	const firstFreeThreaded = 13
+	for minor := find.OldestMinor; minor <= find.NewestMinor; minor++ {
+		for _, free := range []bool{false, true} {
+			version := fmt.Sprint("3.", minor)
+			if free {
+				version += "t"
+			}
+			if !free || minor >= firstFreeThreaded {
+				t.Run(version, func(t *testing.T) { comparePython(t, testenv.CondaPython(t, version), minor, free) })
+			}
+		}
+	}
+}
+
+func comparePython(t *testing.T, python string, minor int, free bool) {
+	path := testenv.Path(t, "internal/python/cpy/layout.h")
+	h := parse(t, path)
+	facts := []fact{
+		{"sizeof(pyobj)", "sizeof(PyObject) - offsetof(PyObject, ob_type)"}, // the type ends the header
+		{fmt.Sprint(map[bool]int{true: 1}[free]), "sizeof(PyObject) > 2 * sizeof(void *)"},
+		{"ABI_INPUT_SINGLE", "Py_single_input"}, {"ABI_INPUT_FILE", "Py_file_input"}, {"ABI_INPUT_EVAL", "Py_eval_input"},
+		{"ABI_CODE_VARARGS", "CO_VARARGS"}, {"ABI_CODE_SUSPENDABLE", "CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR"},
+	}
+	prelude := "#define Py_BUILD_CORE\n" + include("Python.h", "structmember.h")
+	if minor == 12 {
+		prelude += include("internal/pycore_obmalloc.h")
+	}
+	unused := map[string]bool{
+		"ARENA_SIZE": minor != 12, "SMALL_REQUEST_THRESHOLD": minor != 12,
+		"_Py_REF_SHARED_SHIFT": !free, "PyObject_free_start": !free,
+		"PyObject_start": free || minor >= 14, // which has a function for the count
+
+	}
+	for _, name := range h.constants {
+		if !unused[name] {
+			facts = append(facts, same(name))
+		}
+	}
+	for name, names := range h.structs {
+		real, kind, _ := strings.Cut(name, "_")
+		switch {
+		case unused[name]:
+		case kind == "body":
+			facts = append(facts, fields(name, real, "sizeof(PyObject)", names)...)
+		case strings.HasSuffix(kind, "start"):
+			facts = append(facts, fields(name, real, "0", names)...)
+		default:
+			facts = append(append(facts, same("sizeof("+name+")")), fields(name, name, "0", names)...)
+		}
+	}
+	room := evaluate(t, include(path), []string{"sizeof(PyConfig_start)"}, nil)[0]
+	facts = append(facts, fact{"1", "sizeof(PyConfig) <= " + room})
+
+	folder := testenv.MustRun(t, testenv.Command{Args: []string{python, "-c", "import sysconfig; print(sysconfig.get_path('include'), end='')"}})
+	assert.Greater(t, len(facts), 100)
+	assert.Empty(t, disagreements(t, facts, include(path, testenv.Path(t, "internal/abi/abi.h")), prelude, "-I", folder.Stdout))
+}
