@@ -9,8 +9,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojpy/gojpy/internal/dev/tasks"
 	"github.com/gojpy/gojpy/internal/dev/testenv"
+	"github.com/gojpy/gojpy/internal/dev/toolchain"
 	"github.com/gojpy/gojpy/jvm"
 )
 
@@ -28,7 +28,7 @@ func init() { runtime.LockOSThread() }
 func TestMain(m *testing.M) {
 	os.Exit(testenv.Supervise(m, func(classes string) ([]string, error) {
 		sources, err := filepath.Glob("testdata/fixtures/*.java")
-		return []string{classesVariable + "=" + classes}, errors.Join(err, tasks.Javac(classes, classes, sources))
+		return []string{classesVariable + "=" + classes}, errors.Join(err, toolchain.Javac(classes, classes, sources))
 	}))
 }
 

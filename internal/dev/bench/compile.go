@@ -2,15 +2,14 @@ package bench
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/gojpy/gojpy/internal/dev/tasks"
 	"github.com/gojpy/gojpy/internal/dev/toolchain"
-	"github.com/gojpy/gojpy/internal/java/jdk"
 	"github.com/gojpy/gojpy/internal/platform/usercache"
 )
 
@@ -22,13 +21,10 @@ const (
 )
 
 // compile returns the class path for one bridge: the benchmarks, its link to them, and its jar, if it has one.
-func compile(kit jdk.JDK, link, jar string) (string, error) {
-	jmh, err := toolchain.ClassPath("org.openjdk.jmh:jmh-generator-annprocess:" + jmhVersion)
-	if err != nil {
-		return "", err
-	}
-	files, err := tasks.Sources(javaSources, ".java")
-	if err != nil {
+func compile(link, jar string) (string, error) {
+	jmh, errJMH := toolchain.ClassPath("org.openjdk.jmh:jmh-generator-annprocess:" + jmhVersion)
+	files, err := toolchain.Sources(javaSources, ".java")
+	if err := errors.Join(errJMH, err); err != nil {
 		return "", err
 	}
 	// The other links need bridges that may not be installed.
@@ -36,7 +32,7 @@ func compile(kit jdk.JDK, link, jar string) (string, error) {
 		name := strings.TrimSuffix(filepath.Base(file), ".java")
 		return strings.HasSuffix(name, "Link") && name != "Link" && name != link
 	})
-	libraries := pathList(jar, jmh)
+	libraries := toolchain.PathList(jar, jmh)
 	sum := sha256.New()
 	fmt.Fprintln(sum, libraries)
 	for _, file := range files {
@@ -47,15 +43,7 @@ func compile(kit jdk.JDK, link, jar string) (string, error) {
 		sum.Write(text)
 	}
 	classes, err := usercache.Folder(fmt.Sprintf("bench-%x", sum.Sum(nil)[:8]), func(dir string) error {
-		_, err := tasks.Tool(slices.Concat([]string{
-			filepath.Join(kit.Home, "bin", "javac"), "-J-XX:TieredStopAtLevel=1", "--release", "17", "-encoding", "UTF-8",
-			"-processorpath", jmh, "-cp", libraries, "-d", dir,
-		}, files)...)
-		return err
+		return toolchain.Javac(dir, libraries, files, "-processorpath", jmh)
 	})
-	return pathList(classes, libraries), err
-}
-
-func pathList(paths ...string) string {
-	return strings.Join(slices.DeleteFunc(paths, func(p string) bool { return p == "" }), string(os.PathListSeparator))
+	return toolchain.PathList(classes, libraries), err
 }

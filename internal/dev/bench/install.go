@@ -100,7 +100,7 @@ func (s *stage) install(key hostKey) (h host, err error) {
 	}
 	h.env = []string{
 		// An embedded Python finds its environment through the first python3 on PATH.
-		"PATH=" + pathList(filepath.Dir(python), os.Getenv("PATH")), "GOJPY_PYTHON=" + python,
+		"PATH=" + toolchain.PathList(filepath.Dir(python), os.Getenv("PATH")), "GOJPY_PYTHON=" + python,
 		"JAVA_HOME=" + s.kit.Home, "PYTHONPATH=" + scripts, "PYTHONHOME", "PYTHONMALLOC", "PYTHONDONTWRITEBYTECODE",
 	}
 	java := filepath.Join(s.kit.Home, "bin", "java")
@@ -111,14 +111,10 @@ func (s *stage) install(key hostKey) (h host, err error) {
 		h.link, h.java, h.python = "JpyLink", []string{binary, "java"}, []string{binary, "python"}
 		jar, err = tasks.BuildCommand(binary)
 	case jpy:
-		h.link, h.python = "JpyLink", []string{python}
-		h.java = []string{
-			java, "-Djpy.pythonLib=" + base.Library,
-			"-Djpy.jpyLib=" + extension(packages, "jpy"), "-Djpy.jdlLib=" + extension(packages, "jdl"),
-		}
-		var installed toolchain.Jpy
-		installed, err = toolchain.RealJpy()
-		jar = installed.Jar
+		options, errOptions := toolchain.JpyOptions(python)
+		installed, errJar := toolchain.RealJpy()
+		h.link, h.java, h.python = "JpyLink", append([]string{java}, options...), []string{python}
+		jar, err = installed.Jar, errors.Join(errOptions, errJar)
 	case jep:
 		h.link, h.java = "JepLink", []string{java, "-Djava.library.path=" + filepath.Join(packages, "jep")}
 		jar = filepath.Join(packages, "jep", "jep-"+toolchain.JepVersion+".jar")
@@ -131,17 +127,6 @@ func (s *stage) install(key hostKey) (h host, err error) {
 	if err != nil {
 		return h, err
 	}
-	h.classPath, err = compile(s.kit, h.link, jar)
+	h.classPath, err = compile(h.link, jar)
 	return h, err
-}
-
-// extension returns the file of an extension module, whose name depends on the Python.
-func extension(packages, module string) string {
-	entries, _ := os.ReadDir(packages) // the bridge itself reports a library that is missing
-	for _, entry := range entries {
-		if matched, _ := filepath.Match(module+".*.so", entry.Name()); matched {
-			return filepath.Join(packages, entry.Name())
-		}
-	}
-	return filepath.Join(packages, module+".so")
 }

@@ -85,6 +85,16 @@ func Run(c Command) (Result, error) {
 	return p.Wait(), nil
 }
 
+// Output runs a command that must succeed, and returns its standard output. The error holds all that it printed.
+func Output(c Command) (string, error) {
+	result, err := Run(c)
+	if err == nil && !result.OK() {
+		// A linter's list of files would push its complaints out of sight.
+		err = fmt.Errorf("%.300s %s\n%s", strings.Join(c.Args, " "), result.Ending(), strings.TrimSpace(result.Output()))
+	}
+	return result.Stdout, err
+}
+
 // Start starts the command. When it ends or runs out of time, all of its process group is killed.
 func Start(c Command) (*Process, error) {
 	if len(c.Args) == 0 {

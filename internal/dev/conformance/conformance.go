@@ -2,6 +2,7 @@
 package conformance
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -26,12 +27,9 @@ type Finding struct {
 
 // Main makes every comparison and prints the results. It fails if there is a fault.
 func Main() error {
-	seed := 1
-	if text := os.Getenv(seedVariable); text != "" {
-		var err error
-		if seed, err = strconv.Atoi(text); err != nil {
-			return fmt.Errorf("conformance: %s=%q is not a whole number", seedVariable, text)
-		}
+	seed, err := strconv.Atoi(cmp.Or(os.Getenv(seedVariable), "1"))
+	if err != nil {
+		return fmt.Errorf("conformance: %s=%q is not a whole number", seedVariable, os.Getenv(seedVariable))
 	}
 	return tasks.WithWorkspace(func(w *tasks.Workspace) error {
 		pair, err := NewPair(w.Binary, w.Dir)

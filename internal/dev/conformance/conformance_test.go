@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojpy/gojpy/internal/dev/tasks"
 	"github.com/gojpy/gojpy/internal/dev/testenv"
+	"github.com/gojpy/gojpy/internal/dev/toolchain"
 )
 
 func TestGojpyAgreesWithJpy(t *testing.T) {
@@ -34,7 +34,7 @@ func TestGojpyAgreesWithJpy(t *testing.T) {
 func TestTheListedDifferencesAreThoseThatHaveTests(t *testing.T) {
 	listed, err := listedDifferences(testenv.Path(t))
 	require.NoError(t, err)
-	files, err := tasks.Sources(testenv.Path(t, "tests", "conformance"), ".java", ".py")
+	files, err := toolchain.Sources(testenv.Path(t, "tests", "conformance"), ".java", ".py")
 	require.NoError(t, err)
 	mark := regexp.MustCompile(`(?i)differs\((?:value = )?"([^"]+)"`)
 	var tested []string

@@ -1,9 +1,10 @@
 package conformance
 
 import (
-	"os"
 	"path/filepath"
 	"regexp"
+
+	"github.com/gojpy/gojpy/internal/dev/toolchain"
 )
 
 const differencesPage = "docs/jpy-differences.md"
@@ -12,10 +13,5 @@ var differenceRow = regexp.MustCompile("(?m)^\\| `([a-z-]+)` \\|")
 
 // listedDifferences returns the names that begin the rows of the page's tables.
 func listedDifferences(root string) ([]string, error) {
-	page, err := os.ReadFile(filepath.Join(root, differencesPage))
-	var names []string
-	for _, row := range differenceRow.FindAllSubmatch(page, -1) {
-		names = append(names, string(row[1]))
-	}
-	return names, err
+	return toolchain.Matches(differenceRow, filepath.Join(root, differencesPage))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gojpy/gojpy/internal/dev/tasks"
+	"github.com/gojpy/gojpy/internal/dev/toolchain"
 )
 
 // Overloads generates overload sets and calls from seed, and finds the calls that end differently.
@@ -23,7 +24,7 @@ func (p *Pair) Overloads(seed int) (Finding, error) {
 		return Finding{}, err
 	}
 	ours, theirs, err := onBoth(p, func(s side) ([]string, error) {
-		return p.lines(s, s.pythonCommand(generator, "call", number), "JPY_JVM_CLASSPATH="+joinPaths(p.classPath, folder))
+		return p.lines(s, s.pythonCommand(generator, "call", number), "JPY_JVM_CLASSPATH="+toolchain.PathList(p.classPath, folder))
 	})
 	finding := unequalCalls(ours, theirs)
 	finding.Summary += " (seed " + number + ")"

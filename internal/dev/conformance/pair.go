@@ -3,7 +3,6 @@ package conformance
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,7 +10,6 @@ import (
 	"time"
 
 	"github.com/gojpy/gojpy/internal/dev/child"
-	"github.com/gojpy/gojpy/internal/dev/tasks"
 	"github.com/gojpy/gojpy/internal/dev/toolchain"
 	"github.com/gojpy/gojpy/internal/java/jdk"
 	"github.com/gojpy/gojpy/internal/settings"
@@ -61,7 +59,7 @@ func NewPair(binary, dir string) (*Pair, error) {
 		},
 		root: root, dir: dir, jpyJar: jpy.Jar, classes: filepath.Join(dir, "conformance"),
 	}
-	p.classPath = joinPaths(jpy.Jar, p.classes, junit)
+	p.classPath = toolchain.PathList(jpy.Jar, p.classes, junit)
 	// org/gojpy holds the tests of classes that jpy lacks.
 	return p, p.compile(p.classes, p.path("java", "fixtures"), p.path("java", "org", "jpy"))
 }
@@ -74,13 +72,13 @@ func (p *Pair) path(elements ...string) string {
 func (p *Pair) compile(classes string, folders ...string) error {
 	var files []string
 	for _, folder := range folders {
-		found, err := tasks.Sources(folder, ".java")
+		found, err := toolchain.Sources(folder, ".java")
 		if err != nil {
 			return err
 		}
 		files = append(files, found...)
 	}
-	return tasks.Javac(classes, p.classPath, files)
+	return toolchain.Javac(classes, p.classPath, files)
 }
 
 // run runs a command of this side. env may override its variables.
@@ -113,19 +111,15 @@ func (s side) pythonCommand(args ...string) []string { return slices.Concat(s.py
 // onBoth calls observe for the two sides at once.
 func onBoth[T any](p *Pair, observe func(side) (T, error)) (ours, theirs T, err error) {
 	var group sync.WaitGroup
+	var results [2]T
 	var errs [2]error
-	for i, job := range []struct {
-		side   side
-		result *T
-	}{{p.ours, &ours}, {p.theirs, &theirs}} {
+	for i, s := range []side{p.ours, p.theirs} {
 		group.Go(func() {
-			if *job.result, errs[i] = observe(job.side); errs[i] != nil {
-				errs[i] = fmt.Errorf("on %s: %w", job.side.name, errs[i])
+			if results[i], errs[i] = observe(s); errs[i] != nil {
+				errs[i] = fmt.Errorf("on %s: %w", s.name, errs[i])
 			}
 		})
 	}
 	group.Wait()
-	return ours, theirs, errors.Join(errs[:]...)
+	return results[0], results[1], errors.Join(errs[:]...)
 }
-
-func joinPaths(paths ...string) string { return strings.Join(paths, string(os.PathListSeparator)) }

@@ -81,10 +81,8 @@ func parseOutcomes(text string) outcomes {
 func judge(ours, theirs outcomes, listed []string) Finding {
 	var f Finding
 	var agreeing, differing, unrun, skipped int
-	tests := maps.Clone(ours)
-	if tests == nil {
-		tests = outcomes{}
-	}
+	tests := outcomes{}
+	maps.Copy(tests, ours)
 	maps.Copy(tests, theirs)
 	for _, test := range slices.Sorted(maps.Keys(tests)) {
 		our, their := ours[test], theirs[test]

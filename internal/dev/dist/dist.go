@@ -11,10 +11,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/gojpy/gojpy/internal/dev/child"
 	"github.com/gojpy/gojpy/internal/dev/toolchain"
 	"github.com/gojpy/gojpy/internal/host/assets"
 	"github.com/gojpy/gojpy/internal/java/jdk"
@@ -24,7 +22,6 @@ const (
 	platform    = runtime.GOOS + "-" + runtime.GOARCH
 	libraryName = "libgojpy.so"
 	summary     = "Java and Python in one process, joined by Go behind jpy's API"
-	buildLimit  = 10 * time.Minute
 )
 
 // fixedDate is one that both zip and tar can hold.
@@ -133,15 +130,9 @@ func goBuild(pkg string, flags ...string) ([]byte, error) {
 	}
 	defer os.RemoveAll(scratch)
 	output := filepath.Join(scratch, "output")
-	result, err := child.Run(child.Command{
-		Args: slices.Concat([]string{"go", "build", "-trimpath", "-ldflags=-w", "-o", output}, flags, []string{pkg}),
-		Dir:  root, Limit: buildLimit,
-	})
-	if err != nil {
-		return nil, err
-	}
-	if !result.OK() {
-		return nil, fmt.Errorf("dist: go build %s %s\n%s", pkg, result.Ending(), strings.TrimSpace(result.Output()))
+	build := slices.Concat([]string{"go", "-C", root, "build", "-trimpath", "-ldflags=-w", "-o", output}, flags, []string{pkg})
+	if _, err := toolchain.Run(nil, build...); err != nil {
+		return nil, fmt.Errorf("dist: %w", err)
 	}
 	return os.ReadFile(output)
 }

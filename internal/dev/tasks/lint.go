@@ -82,38 +82,27 @@ func runSteps(steps []step) error {
 
 func golangci(args ...string) error {
 	linter, err := toolchain.GolangciLint()
-	if err != nil {
-		return err
+	if err == nil {
+		_, err = Tool(append([]string{linter}, args...)...)
 	}
-	_, err = Tool(append([]string{linter}, args...)...)
 	return err
 }
 
 func ruff(args ...string) error {
-	bin, err := toolchain.PythonLinters()
-	if err != nil {
-		return err
+	bin, errTool := toolchain.PythonLinters()
+	files, err := toolchain.Sources(".", ".py", ".pyi")
+	if err = errors.Join(errTool, err); err == nil {
+		_, err = Tool(slices.Concat([]string{filepath.Join(bin, "ruff")}, args, files)...)
 	}
-	files, err := Sources(".", ".py", ".pyi")
-	if err != nil {
-		return err
-	}
-	_, err = Tool(slices.Concat([]string{filepath.Join(bin, "ruff")}, args, files)...)
 	return err
 }
 
 // mypy checks the Python files that are not tests. Scripts in different folders may share a name, so each folder has a run.
 func mypy() error {
-	bin, err := toolchain.PythonLinters()
-	if err != nil {
-		return err
-	}
-	python, err := toolchain.Python()
-	if err != nil {
-		return err
-	}
-	files, err := Sources(".", ".py", ".pyi")
-	if err != nil {
+	bin, errTool := toolchain.PythonLinters()
+	python, errPython := toolchain.Python()
+	files, err := toolchain.Sources(".", ".py", ".pyi")
+	if err := errors.Join(errTool, errPython, err); err != nil {
 		return err
 	}
 	const library = "python"
@@ -126,7 +115,7 @@ func mypy() error {
 	}
 	var failures []error
 	for _, dir := range slices.Sorted(maps.Keys(groups)) {
-		_, err := toolWith([]string{"MYPYPATH=" + library},
+		_, err := toolchain.Run([]string{"MYPYPATH=" + library},
 			slices.Concat([]string{filepath.Join(bin, "mypy"), "--strict", "--python-executable", python}, groups[dir])...)
 		failures = append(failures, err)
 	}

@@ -14,12 +14,9 @@ import (
 
 // lintC compiles every C file with warnings as errors. It optimises, since some warnings need that.
 func lintC(scratch string) error {
-	files, err := Sources(".", ".c")
-	if err != nil {
-		return err
-	}
-	compiler, err := Tool("go", "env", "CC")
-	if err != nil {
+	compiler, errTool := Tool("go", "env", "CC")
+	files, err := toolchain.Sources(".", ".c")
+	if err := errors.Join(errTool, err); err != nil {
 		return err
 	}
 	var failures []error
@@ -65,7 +62,7 @@ func cFlags(dir, generated string) ([]string, error) {
 
 func formatC(options ...string) error {
 	dir, errTool := toolchain.CondaEnv("clang-format", "clang-format=21.1")
-	files, err := Sources(".", ".c", ".h")
+	files, err := toolchain.Sources(".", ".c", ".h")
 	if err = errors.Join(errTool, err); err == nil {
 		_, err = Tool(slices.Concat([]string{filepath.Join(dir, "bin", "clang-format")}, options, files)...)
 	}

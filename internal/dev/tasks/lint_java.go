@@ -29,7 +29,7 @@ func lintJava(scratch string) error {
 	if err := os.MkdirAll(library, 0o755); err != nil {
 		return err
 	}
-	if err := Javac(library, library, trees[sources], strictOptions(sources)...); err != nil {
+	if err := toolchain.Javac(library, library, trees[sources], strictOptions(sources)...); err != nil {
 		return err
 	}
 	delete(trees, sources)
@@ -38,7 +38,7 @@ func lintJava(scratch string) error {
 	for _, root := range slices.Sorted(maps.Keys(trees)) {
 		libraries, err := librariesOf(trees[root])
 		if err == nil {
-			err = Javac(filepath.Join(scratch, "classes", root), joinPaths(library, libraries), trees[root], strictOptions(root)...)
+			err = toolchain.Javac(filepath.Join(scratch, "classes", root), toolchain.PathList(library, libraries), trees[root], strictOptions(root)...)
 		}
 		failures = append(failures, err)
 	}
@@ -48,7 +48,8 @@ func lintJava(scratch string) error {
 // strictOptions lets a folder named src see the declarations in the folder stubs beside it.
 func strictOptions(root string) []string {
 	options := []string{"-Xlint:all", "-Werror"}
-	if stubs := filepath.Join(filepath.Dir(root), "stubs"); filepath.Base(root) == "src" && exists(stubs) {
+	stubs := filepath.Join(filepath.Dir(root), "stubs")
+	if _, err := os.Stat(stubs); err == nil && filepath.Base(root) == "src" {
 		options = append(options, "-implicit:none", "-sourcepath", stubs)
 	}
 	return options
@@ -56,19 +57,19 @@ func strictOptions(root string) []string {
 
 // javaTrees groups all Java files by the folder in which their packages start.
 func javaTrees() (map[string][]string, error) {
-	files, err := Sources(".", ".java")
+	files, err := toolchain.Sources(".", ".java")
 	if err != nil {
 		return nil, err
 	}
 	trees := map[string][]string{}
 	for _, file := range files {
-		text, err := os.ReadFile(file)
+		packages, err := toolchain.Matches(packageLine, file)
 		if err != nil {
 			return nil, err
 		}
 		root := filepath.Dir(file)
-		if match := packageLine.FindSubmatch(text); match != nil {
-			root = strings.TrimSuffix(root, "/"+strings.ReplaceAll(string(match[1]), ".", "/"))
+		if len(packages) > 0 {
+			root = strings.TrimSuffix(root, "/"+strings.ReplaceAll(packages[0], ".", "/"))
 		}
 		trees[root] = append(trees[root], file)
 	}
@@ -77,36 +78,22 @@ func javaTrees() (map[string][]string, error) {
 
 // librariesOf returns the class path of JUnit and of the libraries that the files name.
 func librariesOf(files []string) (string, error) {
-	named := map[string]bool{}
-	for _, file := range files {
-		text, err := os.ReadFile(file)
-		if err != nil {
-			return "", err
-		}
-		for _, match := range depsLine.FindAllSubmatch(text, -1) {
-			named[string(match[1])] = true
-		}
-	}
-	junit, err := toolchain.ClassPath(toolchain.JUnitConsole)
-	if err != nil {
-		return "", err
-	}
-	others, err := toolchain.ClassPath(slices.Sorted(maps.Keys(named))...)
-	return joinPaths(junit, others), err
+	named, errNamed := toolchain.Matches(depsLine, files...)
+	slices.Sort(named)
+	junit, errJUnit := toolchain.ClassPath(toolchain.JUnitConsole)
+	others, err := toolchain.ClassPath(slices.Compact(named)...)
+	return toolchain.PathList(junit, others), errors.Join(errNamed, errJUnit, err)
 }
 
 func formatJava(options ...string) error {
-	formatter, err := toolchain.ClassPath(toolchain.JavaFormatter)
-	if err != nil {
-		return err
-	}
-	files, err := Sources(".", ".java")
-	if err != nil {
+	formatter, errTool := toolchain.ClassPath(toolchain.JavaFormatter)
+	files, err := toolchain.Sources(".", ".java")
+	if err := errors.Join(errTool, err); err != nil {
 		return err
 	}
 	args := []string{"-XX:TieredStopAtLevel=1", "-cp", formatter}
 	for _, part := range []string{"api", "code", "file", "parser", "tree", "util"} {
 		args = append(args, "--add-exports=jdk.compiler/com.sun.tools.javac."+part+"=ALL-UNNAMED")
 	}
-	return jdkTool("java", slices.Concat(args, []string{"com.google.googlejavaformat.java.Main"}, options, files)...)
+	return toolchain.JDKTool("java", slices.Concat(args, []string{"com.google.googlejavaformat.java.Main"}, options, files)...)
 }

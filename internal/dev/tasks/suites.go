@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -50,7 +51,7 @@ func WithWorkspace(use func(*Workspace) error) error {
 // Classes compiles the Java files under sources, once, against gojpy and JUnit. It returns the folder of classes.
 func (w *Workspace) Classes(sources string) (string, error) {
 	compile, _ := w.compiled.LoadOrStore(sources, sync.OnceValues(func() (string, error) {
-		files, err := Sources(sources, ".java")
+		files, err := toolchain.Sources(sources, ".java")
 		if err != nil {
 			return "", err
 		}
@@ -59,7 +60,7 @@ func (w *Workspace) Classes(sources string) (string, error) {
 			return "", err
 		}
 		classes := filepath.Join(w.Dir, "classes", sources)
-		return classes, Javac(classes, joinPaths(w.Jar, libraries), files)
+		return classes, toolchain.Javac(classes, toolchain.PathList(w.Jar, libraries), files)
 	}))
 	return compile.(func() (string, error))()
 }
@@ -87,7 +88,7 @@ func (w *Workspace) GoSuite(env []string) Suite {
 		result, err := child.Run(child.Command{
 			Args:  []string{"go", "test", "-race", "-count=1", "-json", "-timeout=" + goTestLimit.String(), "./..."},
 			Env:   slices.Concat(env, []string{"GOJPY_BIN=" + w.Binary}),
-			Limit: goTestLimit + toolLimit, // time to compile as well
+			Limit: goTestLimit + toolchain.Limit, // time to compile as well
 		})
 		if err != nil {
 			return Failure(err)
@@ -123,39 +124,23 @@ func (w *Workspace) PytestSuite(name, dir, fixtures string, setup Setup) Suite {
 }
 
 func (w *Workspace) hostSuite(name, sources string, setup Setup, args func(classes, classPath, reports string) []string) Suite {
-	run := func() (Tally, error) {
-		h, err := w.host(setup)
-		if err != nil {
-			return Tally{}, err
-		}
-		console, err := toolchain.ClassPath(toolchain.JUnitConsole)
-		if err != nil {
-			return Tally{}, err
-		}
-		classes, err := w.Classes(sources)
-		if err != nil {
-			return Tally{}, err
-		}
-		resources, err := filepath.Abs(sources)
-		if err != nil {
-			return Tally{}, err
-		}
-		reports, err := os.MkdirTemp(w.Dir, "reports")
-		if err != nil {
-			return Tally{}, err
+	return Suite{name, func() Tally {
+		h, errHost := w.host(setup)
+		console, errConsole := toolchain.ClassPath(toolchain.JUnitConsole)
+		classes, errClasses := w.Classes(sources)
+		resources, errResources := filepath.Abs(sources)
+		reports, errReports := os.MkdirTemp(w.Dir, "reports")
+		if err := errors.Join(errHost, errConsole, errClasses, errResources, errReports); err != nil {
+			return Failure(err)
 		}
 		result, err := child.Run(child.Command{
-			Args:  slices.Concat([]string{h.program}, args(classes, joinPaths(classes, resources, console), reports)),
+			Args:  slices.Concat([]string{h.program}, args(classes, toolchain.PathList(classes, resources, console), reports)),
 			Env:   slices.Concat(setup.Env, h.env, []string{"GOJPY_PYTHON=" + h.python, "GOJPY_BIN=" + h.program, "PYTHONMALLOC=debug"}),
 			Limit: suiteLimit,
 		})
-		return TallyReports(result, reports), err
-	}
-	return Suite{name, func() Tally {
-		tally, err := run()
 		if err != nil {
 			return Failure(err)
 		}
-		return tally
+		return TallyReports(result, reports)
 	}}
 }

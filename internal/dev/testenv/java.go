@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -47,13 +46,7 @@ func Maven(t testing.TB, coordinates ...string) string {
 func CompileFiles(t testing.TB, classPath string, files ...string) string {
 	t.Helper()
 	classes := t.TempDir()
-	MustRun(t, Command{
-		Args: slices.Concat([]string{
-			filepath.Join(JDK(t).Home, "bin", "javac"), "-J-XX:TieredStopAtLevel=1", "--release", "17", "-encoding", "UTF-8",
-			"-g", "-proc:none", "-cp", strings.TrimSuffix(Jar(t)+":"+classPath, ":"), "-d", classes,
-		}, files),
-		Env: []string{"JAVA_TOOL_OPTIONS"},
-	})
+	require.NoError(t, toolchain.Javac(classes, toolchain.PathList(Jar(t), classPath), files))
 	return classes
 }
 

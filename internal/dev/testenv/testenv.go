@@ -11,7 +11,6 @@ import (
 	"sync"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -52,14 +51,9 @@ var binary = sync.OnceValues(func() (string, error) {
 	builds := filepath.Join(root, "build", "testenv")
 	removeOrphans(builds)
 	path := filepath.Join(builds, strconv.Itoa(os.Getpid()), "gojpy")
-	result, err := child.Run(Command{Args: []string{"go", "build", "-o", path, "./cmd/gojpy"}, Dir: root, Limit: buildLimit})
-	if err == nil && !result.OK() {
-		err = errors.New(result.String())
-	}
+	_, err := child.Output(Command{Args: []string{"go", "build", "-o", path, "./cmd/gojpy"}, Dir: root, Limit: toolchain.Limit})
 	return path, err
 })
-
-const buildLimit = 10 * time.Minute
 
 // dependOnSources lists the source folders. go test notes that, and so forgets a cached pass when they change.
 func dependOnSources() {
@@ -85,7 +79,7 @@ func removeOrphans(builds string) {
 func Build(t testing.TB, pkg string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), filepath.Base(pkg))
-	MustRun(t, Command{Args: []string{"go", "build", "-o", path, pkg}, Dir: Path(t), Limit: buildLimit})
+	MustRun(t, Command{Args: []string{"go", "build", "-o", path, pkg}, Dir: Path(t), Limit: toolchain.Limit})
 	return path
 }
 

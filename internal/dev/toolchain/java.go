@@ -7,10 +7,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/gojpy/gojpy/internal/cli/junit"
+	"github.com/gojpy/gojpy/internal/java/jdk"
 )
 
 // Maven coordinates of the Java tools.
@@ -25,10 +26,26 @@ const (
 	oldestGradleMajor = 9
 )
 
-var (
-	gradleBanner = regexp.MustCompile(`(?m)^Gradle (\d+)\.`)
-	coordinate   = regexp.MustCompile(`^([\w.-]+):([\w.-]+):([\w.-]+)$`)
-)
+var coordinate = regexp.MustCompile(`^([\w.-]+):([\w.-]+):([\w.-]+)$`)
+
+// JDKTool runs a program of the JDK, such as java or jar.
+func JDKTool(name string, args ...string) error {
+	kit, err := jdk.Find("")
+	if err != nil {
+		return err
+	}
+	return run(nil, append([]string{filepath.Join(kit.Home, "bin", name)}, args...)...)
+}
+
+// Javac compiles files for Java 17 into the folder classes. Annotation processors run only from a -processorpath.
+func Javac(classes, classPath string, files []string, options ...string) error {
+	if !slices.Contains(options, "-processorpath") {
+		options = append(options, "-proc:none")
+	}
+	return JDKTool("javac", slices.Concat([]string{
+		"-J-XX:TieredStopAtLevel=1", "--release", "17", "-encoding", "UTF-8", "-g", "-d", classes, "-cp", classPath,
+	}, options, files)...)
+}
 
 // Gradle returns a recent Gradle from PATH, else conda-forge's, else the checkout's wrapper.
 func Gradle() (string, error) {
@@ -44,12 +61,10 @@ func Gradle() (string, error) {
 }
 
 func isRecentGradle(path string) bool {
-	output, err := exec.Command(path, "--version").Output()
-	match := gradleBanner.FindSubmatch(output)
-	if err != nil || match == nil {
-		return false
-	}
-	major, err := strconv.Atoi(string(match[1]))
+	output, err := Run(nil, path, "--version")
+	_, version, _ := strings.Cut("\n"+output, "\nGradle ")
+	var major int
+	_, _ = fmt.Sscanf(version, "%d.", &major) // without a banner it stays zero
 	return err == nil && major >= oldestGradleMajor
 }
 
@@ -62,14 +77,14 @@ func Maven() (string, error) {
 	return filepath.Join(dir, "bin", "mvn"), err
 }
 
-// Jars returns the jars of Maven Central's artifacts, given as group:name:version, and of all that they need.
-func Jars(coordinates ...string) ([]string, error) {
+// ClassPath returns the jars of Maven Central's artifacts, given as group:name:version, and of all that they need.
+func ClassPath(coordinates ...string) (string, error) {
 	if len(coordinates) == 0 {
-		return nil, nil
+		return "", nil
 	}
 	for _, c := range coordinates {
 		if !coordinate.MatchString(c) {
-			return nil, fmt.Errorf("toolchain: %q is not of the form group:name:version", c)
+			return "", fmt.Errorf("toolchain: %q is not of the form group:name:version", c)
 		}
 	}
 	dir, err := install(strings.Split(coordinates[0], ":")[1], coordinates, func(dir string) error {
@@ -87,20 +102,14 @@ func Jars(coordinates ...string) ([]string, error) {
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	entries, err := os.ReadDir(filepath.Join(dir, "jars"))
 	jars := make([]string, len(entries))
 	for i, entry := range entries {
 		jars[i] = filepath.Join(dir, "jars", entry.Name())
 	}
-	return jars, err
-}
-
-// ClassPath is Jars, joined as a class path.
-func ClassPath(coordinates ...string) (string, error) {
-	jars, err := Jars(coordinates...)
-	return strings.Join(jars, string(os.PathListSeparator)), err
+	return PathList(jars...), err
 }
 
 func resolveWithGradle(dir string, coordinates []string) error {
@@ -139,5 +148,5 @@ func resolveWithMaven(dir string, coordinates []string) error {
 		"dependency:copy-dependencies", "-DincludeScope=runtime", "-DoutputDirectory="+filepath.Join(dir, "jars"))
 }
 
-// quickJVM spares a short-lived JVM its optimising compiler, and displaces options meant for the tests.
+// quickJVM spares a short-lived JVM its optimising compiler.
 const quickJVM = "JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1"

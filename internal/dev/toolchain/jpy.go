@@ -2,10 +2,7 @@ package toolchain
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -26,36 +23,25 @@ type Jpy struct {
 
 // RealJpy installs jpy from PyPI.
 func RealJpy() (Jpy, error) {
-	python, err := Venv("jpy", "jpy=="+JpyVersion, "pytest==9.0.2",
-		`numpy==2.3.5; python_version >= "3.11"`, `numpy==2.2.6; python_version < "3.11"`)
-	if err != nil {
+	python, errPython := Venv("jpy", append([]string{"jpy==" + JpyVersion}, testPackages...)...)
+	kit, errKit := jdk.Find("")
+	if err := errors.Join(errPython, errKit); err != nil {
 		return Jpy{}, err
 	}
-	found, err := find.Python(python)
-	if err != nil {
-		return Jpy{}, err
-	}
-	kit, err := jdk.Find("")
-	if err != nil {
-		return Jpy{}, err
-	}
-	jar, err := jpyJar(python, kit)
-	if err != nil {
-		return Jpy{}, err
-	}
+	jar, errJar := jpyJar(python, kit)
+	options, errOptions := JpyOptions(python)
+	// An embedded Python finds its environment through the first python3 on PATH.
+	env := []string{"JAVA_HOME=" + kit.Home, "PATH=" + PathList(filepath.Dir(python), os.Getenv("PATH"))}
+	return Jpy{Python: python, Jar: jar, Options: options, Env: env}, errors.Join(errJar, errOptions)
+}
+
+// JpyOptions returns the -D options with which a JVM finds the native half of the jpy that python has.
+func JpyOptions(python string) ([]string, error) {
 	const locate = "import importlib.util as u; print(u.find_spec('jpy').origin, u.find_spec('jdl').origin, sep='\\n')"
-	output, err := exec.Command(python, "-I", "-c", locate).Output()
-	if err != nil {
-		return Jpy{}, fmt.Errorf("toolchain: find jpy's libraries with %s: %w", python, err)
-	}
-	jpyLib, jdlLib, _ := strings.Cut(strings.TrimSpace(string(output)), "\n")
-	return Jpy{
-		Python:  python,
-		Jar:     jar,
-		Options: []string{"-Djpy.jpyLib=" + jpyLib, "-Djpy.jdlLib=" + jdlLib, "-Djpy.pythonLib=" + found.Library},
-		// An embedded Python finds its environment through the first python3 on PATH.
-		Env: []string{"JAVA_HOME=" + kit.Home, "PATH=" + filepath.Dir(python) + string(os.PathListSeparator) + os.Getenv("PATH")},
-	}, nil
+	found, errFind := find.Python(python)
+	output, err := Run(nil, python, "-I", "-c", locate)
+	jpyLib, jdlLib, _ := strings.Cut(strings.TrimSpace(output), "\n")
+	return []string{"-Djpy.jpyLib=" + jpyLib, "-Djpy.jdlLib=" + jdlLib, "-Djpy.pythonLib=" + found.Library}, errors.Join(errFind, err)
 }
 
 // jpyJar compiles the Java half from the source distribution, since the wheel does not carry it.
@@ -64,8 +50,7 @@ func jpyJar(python string, kit jdk.JDK) (string, error) {
 		work := filepath.Join(dir, "work")
 		defer os.RemoveAll(work)
 		env := []string{"JAVA_HOME=" + kit.Home, quickJVM}
-		if err := run(env, python, "-m", "pip", "download", "--disable-pip-version-check",
-			"--no-deps", "--no-binary=jpy", "--dest", work, "jpy=="+JpyVersion); err != nil {
+		if err := pip(env, python, "download", "--no-deps", "--no-binary=jpy", "--dest", work, "jpy=="+JpyVersion); err != nil {
 			return err
 		}
 		release := "jpy-" + JpyVersion
@@ -74,17 +59,11 @@ func jpyJar(python string, kit jdk.JDK) (string, error) {
 			return err
 		}
 		classes := filepath.Join(work, "classes")
-		javac := []string{"--release", "17", "-encoding", "UTF-8", "-nowarn", "-g", "-d", classes}
-		err := filepath.WalkDir(filepath.Join(work, sources), func(path string, _ fs.DirEntry, err error) error {
-			if filepath.Ext(path) == ".java" {
-				javac = append(javac, path)
-			}
-			return err
-		})
-		if err := errors.Join(err, run(env, filepath.Join(kit.Home, "bin", "javac"), javac...)); err != nil {
+		files, err := Sources(filepath.Join(work, sources), ".java")
+		if err := errors.Join(err, Javac(classes, classes, files, "-nowarn")); err != nil {
 			return err
 		}
-		return run(env, filepath.Join(kit.Home, "bin", "jar"), "cf", filepath.Join(dir, "jpy.jar"), "-C", classes, ".")
+		return JDKTool("jar", "cf", filepath.Join(dir, "jpy.jar"), "-C", classes, ".")
 	})
 	return filepath.Join(dir, "jpy.jar"), err
 }

@@ -23,11 +23,7 @@ const (
 func PeerVenv(base find.Installation, kit jdk.JDK, requirement string) (python, packages string, err error) {
 	name, _, _ := strings.Cut(requirement, "=")
 	dir, err := install(strings.TrimSuffix("bench-"+name, "-"), []string{requirement, base.Library, base.Banner}, func(dir string) error {
-		if err := run(nil, base.Executable, "-m", "venv", dir); err != nil || requirement == "" {
-			return err
-		}
-		return run([]string{"JAVA_HOME=" + kit.Home, quickJVM}, filepath.Join(dir, "bin", "python"),
-			"-m", "pip", "install", "--disable-pip-version-check", requirement)
+		return makeVenv(dir, base.Executable, []string{"JAVA_HOME=" + kit.Home, quickJVM}, strings.Fields(requirement)...)
 	})
 	library := fmt.Sprintf("python3.%d", base.Minor)
 	if base.FreeThreaded {

@@ -14,11 +14,10 @@ import (
 // ErrNoConda means that a conda-forge environment cannot be made on this machine.
 var ErrNoConda = errors.New("none of micromamba, mamba and conda is on PATH")
 
+var testPackages = []string{"pytest==9.0.2", `numpy==2.3.5; python_version >= "3.11"`, `numpy==2.2.6; python_version < "3.11"`}
+
 // Python returns the executable of a virtual environment with pytest and NumPy.
-func Python() (string, error) {
-	return Venv("python", "pytest==9.0.2",
-		`numpy==2.3.5; python_version >= "3.11"`, `numpy==2.2.6; python_version < "3.11"`)
-}
+func Python() (string, error) { return Venv("python", testPackages...) }
 
 // PythonLinters returns the folder that holds ruff and mypy.
 func PythonLinters() (string, error) {
@@ -42,18 +41,25 @@ func FreeThreadedPython() (string, error) {
 
 // Venv returns the executable of a virtual environment, made from python3 on PATH, with pip's requirements.
 func Venv(name string, requirements ...string) (string, error) {
-	identity, err := exec.Command("python3", "-c", "import sys; print(sys.base_prefix, sys.version)").Output()
+	identity, err := Run(nil, "python3", "-c", "import sys; print(sys.base_prefix, sys.version)")
 	if err != nil {
 		return "", fmt.Errorf("toolchain: run python3: %w (install CPython 3.10 to 3.14)", err)
 	}
-	dir, err := install(name, slices.Concat(requirements, []string{string(identity)}), func(dir string) error {
-		if err := run(nil, "python3", "-m", "venv", dir); err != nil || len(requirements) == 0 {
-			return err
-		}
-		return run(nil, filepath.Join(dir, "bin", "python"),
-			slices.Concat([]string{"-m", "pip", "install", "--disable-pip-version-check"}, requirements)...)
+	dir, err := install(name, slices.Concat(requirements, []string{identity}), func(dir string) error {
+		return makeVenv(dir, "python3", nil, requirements...)
 	})
 	return filepath.Join(dir, "bin", "python"), err
+}
+
+func makeVenv(dir, base string, env []string, requirements ...string) error {
+	if err := run(nil, base, "-m", "venv", dir); err != nil || len(requirements) == 0 {
+		return err
+	}
+	return pip(env, filepath.Join(dir, "bin", "python"), append([]string{"install"}, requirements...)...)
+}
+
+func pip(env []string, python string, args ...string) error {
+	return run(env, append([]string{python, "-m", "pip", "--disable-pip-version-check"}, args...)...)
 }
 
 // WithWheel makes in dir a virtual environment that sees the packages of python's, and has pip install a wheel there.
@@ -68,7 +74,7 @@ with open(inner + "/outer.pth", "w") as file:
 		return "", err
 	}
 	inner := filepath.Join(dir, "bin", "python")
-	return inner, run(nil, inner, "-m", "pip", "install", "--disable-pip-version-check", "--no-index", wheel)
+	return inner, pip(nil, inner, "install", "--no-index", wheel)
 }
 
 // CondaEnv returns the folder of an environment with these conda-forge packages, or ErrNoConda.
@@ -86,7 +92,7 @@ func CondaEnv(name string, packages ...string) (string, error) {
 		}
 		defer unlock()
 		create := strings.Fields("create --yes --quiet --override-channels --channel conda-forge --prefix")
-		return run(nil, conda, slices.Concat(create, []string{dir}, packages)...)
+		return run(nil, slices.Concat([]string{conda}, create, []string{dir}, packages)...)
 	})
 }
 

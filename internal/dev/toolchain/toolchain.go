@@ -4,21 +4,21 @@
 package toolchain
 
 import (
-	"bytes"
-	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/gojpy/gojpy/internal/dev/child"
 	"github.com/gojpy/gojpy/internal/platform/usercache"
 )
 
-const fetchLimit = 10 * time.Minute
+// Limit is the time that one run of a tool may take.
+const Limit = 10 * time.Minute
 
 // Root returns the top folder of the checkout that holds the working directory.
 func Root() (string, error) {
@@ -27,7 +27,7 @@ func Root() (string, error) {
 		return "", err
 	}
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "internal", "dev", "toolchain")); err == nil {
+		if exists(filepath.Join(dir, "internal", "dev", "toolchain")) {
 			return dir, nil
 		}
 	}
@@ -55,7 +55,7 @@ func install(name string, recipe []string, fetch func(dir string) error) (string
 	}
 	defer unlock()
 	mark := filepath.Join(dir, ".complete")
-	if _, err := os.Stat(mark); err == nil {
+	if exists(mark) {
 		return dir, nil
 	}
 	fmt.Fprintf(os.Stderr, "fetching %s into %s\n", name, dir)
@@ -68,15 +68,18 @@ func install(name string, recipe []string, fetch func(dir string) error) (string
 	return dir, os.WriteFile(mark, nil, 0o600)
 }
 
-// run shows the command's output only if it fails.
-func run(env []string, program string, args ...string) error {
-	ctx, cancel := context.WithTimeout(context.Background(), fetchLimit)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Env = append(os.Environ(), env...)
-	cmd.WaitDelay = time.Second
-	if output, err := cmd.CombinedOutput(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
-		return fmt.Errorf("%s: %w\n%s", cmd, err, bytes.TrimSpace(output))
-	}
-	return nil
+// Run runs a tool, with changes to the environment as in child.Command, and returns its standard output.
+// Options for the JVMs of the tests do not reach it.
+func Run(env []string, args ...string) (string, error) {
+	return child.Output(child.Command{Args: args, Env: slices.Concat([]string{"JAVA_TOOL_OPTIONS"}, env), Limit: Limit})
+}
+
+func run(env []string, args ...string) error {
+	_, err := Run(env, args...)
+	return err
+}
+
+// PathList joins the paths that are not empty, as for a class path or PATH.
+func PathList(paths ...string) string {
+	return strings.Join(slices.DeleteFunc(paths, func(p string) bool { return p == "" }), string(os.PathListSeparator))
 }
