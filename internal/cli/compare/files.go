@@ -10,6 +10,7 @@ import (
 	"github.com/gojpy/gojpy/internal/cli/compare/analysis"
 	"github.com/gojpy/gojpy/internal/cli/compare/report"
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
+	"github.com/gojpy/gojpy/internal/platform"
 )
 
 const (
@@ -57,21 +58,11 @@ func (o Options) save(a *analysis.Analysis) error {
 		}
 		data, err := file.render(a)
 		if err == nil {
-			err = replace(path, data)
+			err = platform.ReplaceFile(path, data, 0o644)
 		}
 		failures = append(failures, err)
 	}
 	return errors.Join(failures...)
-}
-
-// replace leaves the old file whole if the new one cannot be written.
-func replace(path string, data []byte) error {
-	draft := path + ".part"
-	defer os.Remove(draft)
-	if err := os.WriteFile(draft, data, 0o644); err != nil {
-		return err
-	}
-	return os.Rename(draft, path)
 }
 
 // logs names the files for the runs' output. With --out all are kept, and otherwise those of spoilt runs.

@@ -16,6 +16,7 @@ import (
 	"github.com/gojpy/gojpy/internal/dev/toolchain"
 	"github.com/gojpy/gojpy/internal/host/assets"
 	"github.com/gojpy/gojpy/internal/java/jdk"
+	system "github.com/gojpy/gojpy/internal/platform"
 )
 
 const (
@@ -39,16 +40,7 @@ func (f file) writeIn(dir string) (path string, err error) {
 		return "", err
 	}
 	// A running JVM may have the old file open, so it is replaced and not overwritten.
-	scratch, err := os.CreateTemp(filepath.Dir(path), ".part")
-	if err != nil {
-		return "", err
-	}
-	defer os.Remove(scratch.Name())
-	_, err = scratch.Write(f.data)
-	if err := errors.Join(err, scratch.Chmod(0o644), scratch.Close()); err != nil {
-		return "", err
-	}
-	return path, os.Rename(scratch.Name(), path)
+	return path, system.ReplaceFile(path, f.data, 0o644)
 }
 
 // Packages are the files that carry the bridge into an ordinary java or python.

@@ -43,17 +43,8 @@ func (m memo) read() (answer, bool) {
 
 // write does nothing if it cannot: the next start then asks again.
 func (m memo) write(output []byte) {
-	if m == "" {
-		return
-	}
-	file, err := os.CreateTemp(filepath.Dir(string(m)), "probe.part")
-	if err != nil {
-		return
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(output)
-	if file.Close() == nil && err == nil {
-		_ = os.Rename(file.Name(), string(m))
+	if m != "" {
+		_ = platform.ReplaceFile(string(m), output, 0o600)
 	}
 }
 
