@@ -51,18 +51,15 @@ const (
 func Analyse(r *results.Results) *Analysis {
 	a := &Analysis{Results: r}
 	for _, workload := range r.Workloads {
-		first := len(a.Groups)
 		for _, cell := range r.Cells {
 			if cell.Workload != workload.Name {
 				continue
 			}
-			index := slices.IndexFunc(a.Groups[first:], func(g Group) bool { return g.Python == cell.Python })
-			if index < 0 {
-				index = len(a.Groups) - first
-				a.Groups = append(a.Groups, Group{Workload: workload, Python: cell.Python})
+			i := slices.IndexFunc(a.Groups, func(g Group) bool { return g.Workload == workload && g.Python == cell.Python })
+			if i < 0 {
+				i, a.Groups = len(a.Groups), append(a.Groups, Group{Workload: workload, Python: cell.Python})
 			}
-			group := &a.Groups[first+index]
-			group.Rows = append(group.Rows, newRow(cell, workload))
+			a.Groups[i].Rows = append(a.Groups[i].Rows, newRow(cell, workload))
 		}
 	}
 	for i := range a.Groups {
@@ -171,8 +168,11 @@ func (r Row) pace() float64 {
 	return r.Throughput.Median
 }
 
-func (r Row) had(outcome results.Outcome) bool {
-	return slices.ContainsFunc(r.Runs, func(run results.Run) bool { return run.Outcome == outcome })
+func (r Row) had(outcome results.Outcome) bool { return len(r.RunsWith(outcome)) > 0 }
+
+// RunsWith returns the runs that had an outcome.
+func (r Row) RunsWith(outcome results.Outcome) []results.Run {
+	return slices.DeleteFunc(slices.Clone(r.Runs), func(run results.Run) bool { return run.Outcome != outcome })
 }
 
 // Sound reports whether every run ended well and memory stayed in bounds.
@@ -204,8 +204,7 @@ func (g Group) Wins(row Row) bool {
 
 // Typical returns the run to plot: among those with the worst outcome, the one of median peak memory.
 func (r Row) Typical() results.Run {
-	worst, _ := r.Outcome()
-	runs := slices.DeleteFunc(slices.Clone(r.Runs), func(run results.Run) bool { return run.Outcome != worst })
+	runs := r.RunsWith(r.Worst().Outcome)
 	slices.SortStableFunc(runs, func(a, b results.Run) int { return cmp.Compare(a.PeakMemory, b.PeakMemory) })
 	return runs[len(runs)/2]
 }

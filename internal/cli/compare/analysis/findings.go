@@ -32,12 +32,21 @@ type Finding struct {
 
 const mostEvidence = 5
 
+// Each finder returns nil unless the group shows its fault.
+var finders = []func(Group) *Finding{
+	badEnd{results.Error, "Nothing measured", "Put java, junit or python after --, or have your build tool run its tests on gojpy as its java, " +
+		"without skipping those that are up to date (Gradle: --rerun).", nil}.find,
+	badEnd{results.Crash, "Crash", "Read the log, and any hs_err file that the JVM left in the working directory.", nil}.find,
+	badEnd{results.Deadlock, "Deadlock", "The stacks show what the thread that holds the GIL waits for. Let it wait without the GIL.", deadlocked}.find,
+	badEnd{results.Timeout, "Time-out", "See in the stacks what it was doing. If it only needs longer, raise --timeout.", nil}.find,
+	badEnd{results.Failed, "Failure", "Read the log.", failed}.find,
+	loops, unreleased, bloat, blockedConstructors,
+}
+
 func (a *Analysis) findings() []Finding {
 	var all []Finding
 	for _, group := range a.Groups {
-		for _, find := range []func(Group) *Finding{
-			unmeasured, crashed, deadlocked, timedOut, failed, loops, unreleased, bloat, blockedConstructors,
-		} {
+		for _, find := range finders {
 			if finding := find(group); finding != nil {
 				finding.Group = a.Title(group)
 				finding.Expected = group.Workload.BuiltIn && len(group.where(func(r Row) bool {
@@ -50,22 +59,28 @@ func (a *Analysis) findings() []Finding {
 	return all
 }
 
-// ended starts a finding about the rows with some outcome. It also returns one run that had it.
-func ended(g Group, outcome results.Outcome, title, remedy string) (*Finding, results.Run) {
-	had := func(run results.Run) bool { return run.Outcome == outcome }
-	rows := g.where(func(r Row) bool { return r.had(outcome) })
+// A badEnd is the fault of having had some outcome.
+type badEnd struct {
+	outcome       results.Outcome
+	title, remedy string
+	// refine, if set, is given the finding and the run that it cites.
+	refine func(*Finding, Group, results.Run)
+}
+
+func (e badEnd) find(g Group) *Finding {
+	rows := g.where(func(r Row) bool { return r.had(e.outcome) })
 	if len(rows) == 0 {
-		return nil, results.Run{}
+		return nil
 	}
 	var runs []results.Run
 	total := 0
 	for _, row := range rows {
 		total += len(row.Runs)
-		runs = append(runs, slices.DeleteFunc(slices.Clone(row.Runs), func(run results.Run) bool { return !had(run) })...)
+		runs = append(runs, row.RunsWith(e.outcome)...)
 	}
 	run := runs[0]
 	finding := &Finding{
-		Outcome: outcome, Title: title + " under " + which(rows, g.Rows), Remedy: remedy, Hang: run.Hang, Log: run.Log,
+		Outcome: e.outcome, Title: e.title + " under " + which(rows, g.Rows), Remedy: e.remedy, Hang: run.Hang, Log: run.Log,
 		Detail: fmt.Sprintf("Seen in %d of %s. Under %s: %s.", len(runs), units.Plural(total, "run"), rows[0].Setting, run.Reason),
 	}
 	for _, test := range run.Tests {
@@ -78,26 +93,13 @@ func ended(g Group, outcome results.Outcome, title, remedy string) (*Finding, re
 	} else if run.Output != "" {
 		finding.Evidence = append(finding.Evidence, strings.Split(run.Output, "\n")...)
 	}
-	return finding, run
-}
-
-func unmeasured(g Group) *Finding {
-	finding, _ := ended(g, results.Error, "Nothing measured",
-		"Put java, junit or python after --, or have your build tool run its tests on gojpy as its java, "+
-			"without skipping those that are up to date (Gradle: --rerun).")
-	return finding
-}
-
-func crashed(g Group) *Finding {
-	finding, _ := ended(g, results.Crash, "Crash", "Read the log, and any hs_err file that the JVM left in the working directory.")
-	return finding
-}
-
-func deadlocked(g Group) *Finding {
-	finding, _ := ended(g, results.Deadlock, "Deadlock", "The stacks show what the thread that holds the GIL waits for. Let it wait without the GIL.")
-	if finding == nil {
-		return nil
+	if e.refine != nil {
+		e.refine(finding, g, run)
 	}
+	return finding
+}
+
+func deadlocked(finding *Finding, g Group, _ results.Run) {
 	underDrop := g.where(func(r Row) bool { return r.GIL == results.Drop && r.Worst().Outcome == results.Deadlock })
 	switch {
 	case len(underDrop) == 0:
@@ -105,16 +107,9 @@ func deadlocked(g Group) *Finding {
 	case finding.Hang != nil && strings.Contains(finding.Hang.Java, "Java-level deadlock"):
 		finding.Remedy = "The JVM found threads that wait for each other's locks. The end of the Java stacks names them."
 	}
-	return finding
 }
 
-func timedOut(g Group) *Finding {
-	finding, _ := ended(g, results.Timeout, "Time-out", "See in the stacks what it was doing. If it only needs longer, raise --timeout.")
-	return finding
-}
-
-func failed(g Group) *Finding {
-	finding, run := ended(g, results.Failed, "Failure", "Read the log.")
+func failed(finding *Finding, _ Group, run results.Run) {
 	var failures []string
 	for _, test := range run.Tests {
 		if test.Status == results.TestFailed {
@@ -126,7 +121,6 @@ func failed(g Group) *Finding {
 		finding.Evidence = failures[:min(len(failures), mostEvidence)]
 		finding.Detail += " " + units.Plural(len(failures), "test") + " failed in it."
 	}
-	return finding
 }
 
 func loops(g Group) *Finding {

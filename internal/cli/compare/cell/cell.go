@@ -2,6 +2,7 @@
 package cell
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,17 +76,17 @@ type process struct {
 	folder string
 	reader *record.Reader
 	began  time.Time
-	// exited is closed when the command itself has ended, and drained when its output has.
-	exited, drained chan struct{}
-	pipes           []*os.File
-	output          *clip
-	stdout, stderr  *tap
+	// exited is closed when the command itself has ended, and state then says how.
+	exited         chan struct{}
+	state          *os.ProcessState
+	output         *clip
+	stdout, stderr *tap
 }
 
 func start(spec Spec, folder string) (*process, error) {
 	p := &process{
 		Spec: spec, folder: folder, reader: record.NewReader(folder), output: newClip(logHalf),
-		cmd: exec.Command(spec.Args[0], spec.Args[1:]...), exited: make(chan struct{}), drained: make(chan struct{}),
+		cmd: exec.Command(spec.Args[0], spec.Args[1:]...), exited: make(chan struct{}),
 	}
 	recording := record.Variable + "=" + folder
 	if spec.Unrecorded {
@@ -94,19 +95,19 @@ func start(spec Spec, folder string) (*process, error) {
 	p.cmd.Env = slices.Concat(os.Environ(), spec.Env, []string{recording, p.mark()})
 	platform.AdoptOrphans()
 	p.cmd.SysProcAttr = platform.Tethered()
-	closeWriters, err := p.connect()
-	if err != nil {
+	stdout, errStdout := p.cmd.StdoutPipe()
+	stderr, errStderr := p.cmd.StderrPipe()
+	if err := cmp.Or(errStdout, errStderr); err != nil {
 		return nil, err
 	}
 	p.began = time.Now()
-	err = p.cmd.Start()
-	closeWriters()
-	if err != nil {
-		p.disconnect()
+	if err := p.cmd.Start(); err != nil {
 		return nil, fmt.Errorf("cannot start the workload: %w", err)
 	}
+	p.stdout, p.stderr = newTap(stdout, p.output), newTap(stderr, p.output)
 	go func() {
-		_ = p.cmd.Wait() // ProcessState tells how it ended
+		// The command's own Wait would close the pipes before they have been read to the end.
+		p.state, _ = p.cmd.Process.Wait() // it fails only for a process that is not our child
 		close(p.exited)
 	}()
 	return p, nil
@@ -123,7 +124,9 @@ func (p *process) end() {
 	_ = p.cmd.Process.Kill()
 	<-p.exited
 	platform.EndOrphans(p.mark())
-	p.disconnect()
+	deadline := time.Now().Add(time.Second)
+	p.stdout.close(deadline)
+	p.stderr.close(deadline)
 }
 
 func (p *process) signalHosts(signal syscall.Signal) {

@@ -27,7 +27,7 @@ func (p *process) gather(stop *stop, elapsed time.Duration, output string) resul
 	tests, testsErr := junit.Read(p.folder)
 	run := combine(hosts, p.began, elapsed)
 	run.Tests = tests
-	status, _ := p.cmd.ProcessState.Sys().(syscall.WaitStatus)
+	status, _ := p.state.Sys().(syscall.WaitStatus)
 	run.Status = status.ExitStatus()
 	if status.Signaled() {
 		run.Status = 128 + int(status.Signal())

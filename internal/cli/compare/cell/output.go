@@ -1,9 +1,9 @@
 package cell
 
 import (
+	"cmp"
 	"fmt"
 	"io"
-	"os"
 	"regexp"
 	"strings"
 	"sync"
@@ -51,15 +51,25 @@ type tap struct {
 	mutex    sync.Mutex
 	next     io.Writer
 	listener io.Writer
+	pipe     io.ReadCloser
+	drained  chan struct{}
+}
+
+// newTap reads the pipe itself. If os/exec did, a child that the workload leaves behind would delay
+// Wait, and so count towards the workload's time.
+func newTap(pipe io.ReadCloser, next io.Writer) *tap {
+	t := &tap{next: next, pipe: pipe, drained: make(chan struct{})}
+	go func() {
+		_, _ = io.Copy(t, pipe)
+		close(t.drained)
+	}()
+	return t
 }
 
 func (t *tap) Write(data []byte) (int, error) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
-	if t.listener != nil {
-		return t.listener.Write(data)
-	}
-	return t.next.Write(data)
+	return cmp.Or(t.listener, t.next).Write(data)
 }
 
 func (t *tap) listen(listener io.Writer) {
@@ -68,45 +78,14 @@ func (t *tap) listen(listener io.Writer) {
 	t.listener = listener
 }
 
-// connect gives the command pipes of our own. With those of os/exec, a child that the workload
-// leaves behind would delay Wait, and so count towards the workload's time.
-func (p *process) connect() (closeWriters func(), err error) {
-	outReader, outWriter, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	errReader, errWriter, err := os.Pipe()
-	if err != nil {
-		closeAll(outReader, outWriter)
-		return nil, err
-	}
-	p.cmd.Stdout, p.cmd.Stderr = outWriter, errWriter
-	p.stdout, p.stderr = &tap{next: p.output}, &tap{next: p.output}
-	p.pipes = []*os.File{outReader, errReader}
-	go func() {
-		var copying sync.WaitGroup
-		copying.Go(func() { _, _ = io.Copy(p.stdout, outReader) })
-		copying.Go(func() { _, _ = io.Copy(p.stderr, errReader) })
-		copying.Wait()
-		close(p.drained)
-	}()
-	return func() { closeAll(outWriter, errWriter) }, nil
-}
-
-// disconnect reads the rest of the output. A daemon that the workload started may never close the pipes.
-func (p *process) disconnect() {
+// close reads the rest of the stream. A daemon that the workload started may never close the pipe.
+func (t *tap) close(deadline time.Time) {
 	select {
-	case <-p.drained:
-	case <-time.After(time.Second):
+	case <-t.drained:
+	case <-time.After(time.Until(deadline)):
 	}
-	closeAll(p.pipes...)
-	<-p.drained
-}
-
-func closeAll(files ...*os.File) {
-	for _, file := range files {
-		_ = file.Close()
-	}
+	_ = t.pipe.Close()
+	<-t.drained
 }
 
 var (

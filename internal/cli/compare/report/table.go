@@ -59,12 +59,12 @@ func outcomeTone(outcome results.Outcome) tone {
 
 // outcome says how a row ended and, unless all of its runs agree, how often.
 func outcome(row analysis.Row) entry {
-	worst, count := row.Outcome()
+	worst := row.Worst().Outcome
 	if worst == results.OK && row.Bloated {
 		return entry{Text: "bloat", Tone: warn}
 	}
 	e := entry{Text: string(worst), Tone: outcomeTone(worst)}
-	if count < len(row.Runs) {
+	if count := len(row.RunsWith(worst)); count < len(row.Runs) {
 		e.Text += fmt.Sprintf(" %d/%d", count, len(row.Runs))
 	}
 	return e

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -56,7 +57,7 @@ func Text(a *analysis.Analysis, style Style, folder string) string {
 	}
 	s.WriteString("\n")
 	for _, c := range shown.legend() {
-		s.prose(muted, pad(c.Title, 14, false), c.Meaning)
+		s.prose(muted, fmt.Sprintf("%-14s", c.Title), c.Meaning)
 	}
 	s.prose(muted, "", strings.Join(a.Method(), " "))
 	if t := overview(a); t != nil {
@@ -219,13 +220,16 @@ func layOut(t table) [][]entry {
 		for _, row := range t.Rows {
 			e := entry{Text: Printable(row[i].Text), Tone: row[i].Tone}
 			if margins > 0 {
-				e.Text += " " + pad(row[i].Margin, margins, true)
+				e.Text += fmt.Sprintf(" %*s", margins, row[i].Margin)
 			}
 			entries = append(entries, e)
 		}
 		widest := width(slices.MaxFunc(entries, func(a, b entry) int { return width(a.Text) - width(b.Text) }).Text)
+		if !c.Numeric {
+			widest = -widest // which pads on the right
+		}
 		for j, e := range entries {
-			lines[j] = append(lines[j], entry{Text: pad(e.Text, widest, c.Numeric), Tone: e.Tone})
+			lines[j] = append(lines[j], entry{Text: fmt.Sprintf("%*s", widest, e.Text), Tone: e.Tone})
 		}
 	}
 	return lines
@@ -240,11 +244,3 @@ func totalWidth(lines [][]entry) int {
 }
 
 func width(text string) int { return utf8.RuneCountInString(text) }
-
-func pad(text string, to int, right bool) string {
-	filler := strings.Repeat(" ", max(to-width(text), 0))
-	if right {
-		return filler + text
-	}
-	return text + filler
-}

@@ -24,17 +24,6 @@ var bySeverity = []Outcome{OK, Leak, Failed, Timeout, Deadlock, Crash, Error}
 // Severity is zero for OK and higher for worse outcomes. It is negative for unknown ones.
 func (o Outcome) Severity() int { return slices.Index(bySeverity, o) }
 
-// Outcome returns the worst outcome of the cell's runs, and how many had it.
-func (c Cell) Outcome() (worst Outcome, count int) {
-	worst = c.Worst().Outcome
-	for _, run := range c.Runs {
-		if run.Outcome == worst {
-			count++
-		}
-	}
-	return worst, count
-}
-
 // Worst returns the first run with the worst outcome. The cell must have a run.
 func (c Cell) Worst() Run {
 	return slices.MaxFunc(c.Runs, func(a, b Run) int { return a.Outcome.Severity() - b.Outcome.Severity() })

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 )
 
 // Count writes a number in full below 100,000, and to three digits above.
@@ -63,20 +64,7 @@ func Plural[N int | int64](n N, noun string) string {
 }
 
 // List writes "a, b and c".
-func List[S ~string](items []S) string {
-	var text strings.Builder
-	for i, item := range items {
-		switch {
-		case i == 0:
-		case i == len(items)-1:
-			text.WriteString(" and ")
-		default:
-			text.WriteString(", ")
-		}
-		text.WriteString(string(item))
-	}
-	return text.String()
-}
+func List(items []string) string { return english.WordSeries(items, "and") }
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 
