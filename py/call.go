@@ -6,7 +6,6 @@ import (
 
 	"github.com/gojpy/gojpy/internal/abi"
 	"github.com/gojpy/gojpy/internal/python/cpy"
-	"github.com/gojpy/gojpy/internal/python/interp"
 )
 
 // Keywords holds the keyword arguments of a call, as its last argument.
@@ -93,25 +92,18 @@ func decodeCall[T any](function *Object, args []any) (result T, err error) {
 }
 
 func decodeResult[T any](value cpy.Value, failed bool, run uint32) (result T, err error) {
-	var failure error
-	err = interp.Hold(cpy.Caller, run, func() {
+	err = hold(run, func() error {
 		p := cpy.Ptr(value.Bits)
 		if value.Plain() {
 			p = value.New()
 		}
 		if failed {
-			failure = errorFrom(p)
-			return
+			return errorFrom(p)
 		}
 		defer p.Release()
-		if !decodeInto(p, &result) {
-			failure = errorFrom(cpy.TakeError())
-		}
+		return pendingUnless(decodeInto(p, &result))
 	})
-	if err != nil {
-		return result, err
-	}
-	return result, failure
+	return result, err
 }
 
 func pack(to *cpy.QuickArguments, args []any) bool {

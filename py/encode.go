@@ -1,6 +1,7 @@
 package py
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"reflect"
@@ -100,10 +101,7 @@ func encodePairs(pairs iter.Seq2[reflect.Value, reflect.Value], depth int) cpy.P
 func fields(v reflect.Value) iter.Seq2[reflect.Value, reflect.Value] {
 	return func(yield func(name, value reflect.Value) bool) {
 		for field, value := range v.Fields() {
-			name := field.Tag.Get("py")
-			if name == "" {
-				name = field.Name
-			}
+			name := cmp.Or(field.Tag.Get("py"), field.Name)
 			if field.IsExported() && name != "-" && !yield(reflect.ValueOf(name), value) {
 				return
 			}

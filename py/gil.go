@@ -19,14 +19,17 @@ type GIL struct {
 // Python code that they run may lend it to other threads, as Python code always does.
 // f must not wait for another goroutine that uses Python, except inside [GIL.Drop].
 func Hold(f func(*GIL) error) error {
-	var failure error
-	err := interp.Hold(cpy.Caller, 0, func() {
+	return hold(0, func() error {
 		g := new(GIL)
 		g.thread.Store(int64(platform.ThreadID()))
 		defer g.thread.Store(0)
-		failure = f(g)
+		return f(g)
 	})
-	if err != nil {
+}
+
+// hold calls f with the GIL of a run, or of any for zero. The error is f's, or says why f was not called.
+func hold(run uint32, f func() error) (failure error) {
+	if err := interp.Hold(cpy.Caller, run, func() { failure = f() }); err != nil {
 		return err
 	}
 	return failure
@@ -89,15 +92,14 @@ func (g *GIL) Retain(o *Object) (uintptr, error) {
 
 // locked calls f with the GIL. If f fails, it returns the pending exception.
 func locked(f func() bool) error {
-	var failure error
-	if err := interp.Hold(cpy.Caller, 0, func() {
-		if !f() {
-			failure = errorFrom(cpy.TakeError())
-		}
-	}); err != nil {
-		return err
+	return hold(0, func() error { return pendingUnless(f()) })
+}
+
+func pendingUnless(ok bool) error {
+	if ok {
+		return nil
 	}
-	return failure
+	return errorFrom(cpy.TakeError())
 }
 
 // produce is locked for a function that returns a new reference.

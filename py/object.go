@@ -69,17 +69,14 @@ func (o *Object) retain() (cpy.Ptr, error) {
 
 // use lends the object to f, with the GIL.
 func (o *Object) use(f func(cpy.Ptr) bool) error {
-	var refused error
-	err := locked(func() bool {
-		var p cpy.Ptr
-		p, refused = o.retain()
+	return hold(0, func() error {
+		p, err := o.retain()
+		if err != nil {
+			return err
+		}
 		defer p.Release()
-		return refused != nil || f(p)
+		return pendingUnless(f(p))
 	})
-	if refused != nil {
-		return refused
-	}
-	return err
 }
 
 // derive is use for a function that returns a new reference.

@@ -32,6 +32,8 @@
 package py
 
 import (
+	"cmp"
+
 	"github.com/gojpy/gojpy/internal/python/cpy"
 	"github.com/gojpy/gojpy/internal/python/interp"
 )
@@ -53,9 +55,7 @@ func Start(config Config) error {
 	if err != nil {
 		return err
 	}
-	if config.Python != "" {
-		s.Python = config.Python
-	}
+	s.Python = cmp.Or(config.Python, s.Python)
 	return interp.Start(s)
 }
 
