@@ -43,8 +43,6 @@ func (d *decoder) decode(ref jni.Ref, to reflect.Value) error {
 		return nil
 	case ref == 0:
 		return mismatch("null", to.Type().String())
-	case to.Type() == objectType:
-		return d.keep(ref, to)
 	}
 	for depth := 0; to.Kind() == reflect.Pointer && to.Type() != objectType; depth++ {
 		if depth > maxDepth {
@@ -208,10 +206,8 @@ func (d *decoder) mapping(ref jni.Ref, to reflect.Value) error {
 		if err := d.decode(keyRef, key); err != nil {
 			return at(err, "%s", "[key]")
 		}
-		if key.Kind() != reflect.Interface || !key.IsNil() {
-			if !key.Comparable() {
-				return mismatch("a key that is a container", "a Go map key")
-			}
+		if !key.Comparable() {
+			return mismatch("a key that is a container", "a Go map key")
 		}
 		if to.MapIndex(key).IsValid() {
 			return errSameKey

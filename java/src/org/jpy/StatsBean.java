@@ -75,17 +75,13 @@ final class StatsBean implements DynamicMBean {
   public MBeanInfo getMBeanInfo() {
     MBeanAttributeInfo[] attributes =
         values().entrySet().stream()
-            .map(
-                e ->
-                    new MBeanAttributeInfo(
-                        e.getKey(),
-                        e.getValue().getClass().getName(),
-                        e.getKey(),
-                        true,
-                        false,
-                        false))
+            .map(e -> describe(e.getKey(), e.getValue()))
             .toArray(MBeanAttributeInfo[]::new);
     return new MBeanInfo(
         getClass().getName(), "The counters of the bridge to Python", attributes, null, null, null);
+  }
+
+  private static MBeanAttributeInfo describe(String name, Object value) {
+    return new MBeanAttributeInfo(name, value.getClass().getName(), name, true, false, false);
   }
 }
