@@ -25,7 +25,7 @@ os._exit(int(status))`
 		return func() child.Command {
 			return child.Command{
 				Args: []string{"python3", "-B", "-c", program, name, turns, status, log},
-				Env:  []string{"PYTHONPATH=../../" + pythonSources, "MEASURE_SECONDS=1"},
+				Env:  []string{"PYTHONPATH=../../../" + pythonSources, "MEASURE_SECONDS=1"},
 			}
 		}
 	}
