@@ -69,7 +69,9 @@ func New(py Interpreter, memory Memory, signals *abi.Signals) *Engine {
 // Begin applies settings to a run of the interpreter. It may be called again for the same run.
 func (e *Engine) Begin(run uint32, s settings.Settings) {
 	e.run.Store(run)
-	e.adopt(s)
+	if p := e.adopt(s); p.occasions.Work {
+		e.workers.Go(func() { e.py.Worker(func() { p.strategy.Work(p.lasts, &p.worker) }) })
+	}
 }
 
 // Halt ends all automatic cleanup, and returns once the worker has ended.

@@ -16,15 +16,16 @@ type policy struct {
 	strategy  strategy.Strategy
 	occasions strategy.Occasions
 	wake      chan struct{}
+	lasts     context.Context
 	end       context.CancelFunc
 
 	// The queue as each kind of thread sees it.
 	caller, constructor, worker view
 }
 
-func (e *Engine) adopt(s settings.Settings) {
-	ctx, end := context.WithCancel(context.Background())
-	p := &policy{Settings: s, strategy: s.Strategy.New(s.Tuning()), wake: make(chan struct{}, 1), end: end}
+func (e *Engine) adopt(s settings.Settings) *policy {
+	p := &policy{Settings: s, strategy: s.Strategy.New(s.Tuning()), wake: make(chan struct{}, 1)}
+	p.lasts, p.end = context.WithCancel(context.Background())
 	p.occasions = p.strategy.Occasions()
 	p.caller = view{e, p, func(f func()) { f() }}
 	p.constructor = view{e, p, func(f func()) { e.py.Hold(Constructor, f) }}
@@ -35,9 +36,7 @@ func (e *Engine) adopt(s settings.Settings) {
 	e.signals.OuterAt.Store(int64(cmp.Or(p.occasions.Outermost, math.MaxInt)))
 	e.signals.NestedAt.Store(int64(cmp.Or(p.occasions.Nested, math.MaxInt)))
 	e.signals.Polling.Store(int64(p.occasions.Poll))
-	if p.occasions.Work {
-		e.workers.Go(func() { e.py.Worker(func() { p.strategy.Work(ctx, &p.worker) }) })
-	}
+	return p
 }
 
 // Constructed is called by whoever makes a Java handle, if the strategy asks for that.

@@ -10,15 +10,15 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/gojpy/gojpy/internal/dev/tasks"
 	"github.com/gojpy/gojpy/internal/dev/testenv"
+	"github.com/gojpy/gojpy/internal/dev/toolchain"
 )
 
 // shipped returns the text of the Go and C files that end up in the product, by their paths in the checkout.
 func shipped(t *testing.T) map[string]string {
 	root, texts := testenv.Path(t), map[string]string{}
 	for _, top := range []string{"bridge", "cmd", "internal", "jvm", "py"} {
-		files, err := tasks.Sources(filepath.Join(root, top), ".go", ".c", ".h")
+		files, err := toolchain.Sources(filepath.Join(root, top), ".go", ".c", ".h")
 		require.NoError(t, err)
 		for _, file := range files {
 			name := strings.TrimPrefix(file, root+"/")

@@ -78,7 +78,7 @@ public final class Signals {
                     }));
     holding.await();
     Thread waiter = Main.daemon("waiter", () -> PyLib.ensureGil(Bridge::strategy));
-    Main.await(() -> List.of(waiter.getStackTrace()).toString().contains("Natives.control"));
+    Main.await(() -> List.of(waiter.getStackTrace()).toString().contains("Natives.ask"));
     Main.say("ready");
     waiter.join();
   }
