@@ -151,6 +151,7 @@ const (
 	MarkMutable = 1 << iota
 	MarkOutput
 	MarkReturn
+	MarkCopied // it was expressly marked as not mutable
 )
 
 // The flags of PyLib.Diag and jpy.diag, as jpy fixes them.
@@ -190,7 +191,9 @@ const (
 	AskWithGIL
 	AskInterruptibly
 	AskInterrupt
+	AskAllocate
 	AskAddress
+	AskFree
 	AskIncrement
 	AskDecrement
 	AskNoticed

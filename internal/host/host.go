@@ -66,7 +66,7 @@ var Process = newHost()
 
 func newHost() *Host {
 	h := new(Host)
-	h.stripes = (*[abi.Stripes]abi.Stripe)(platform.Allocate(int(unsafe.Sizeof(*h.stripes))))
+	h.stripes = (*[abi.Stripes]abi.Stripe)(unsafe.Pointer(&platform.Allocate(int(unsafe.Sizeof(*h.stripes)))[0]))
 	clear(h.stripes[:])
 	h.border = interop.New(h)
 	h.cycles = cyclepass.New(h.border, h.Notice)

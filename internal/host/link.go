@@ -14,7 +14,7 @@ import (
 
 // routines is the Java half of the host.
 type routines struct {
-	configure, nameWorker, heapUsed, heapLimit, scan, callBack, property, shutDown, isShutDown jni.Routine
+	configure, nameWorker, heapUsed, heapLimit, scan, callBack, property, propertyNames, shutDown, isShutDown jni.Routine
 
 	version       string
 	explicitGCOff bool
@@ -45,6 +45,7 @@ func (h *Host) link(l *jni.Linker) {
 	j, natives, run, vm := &h.java, l.Class("org/jpy/Natives"), l.Class("org/jpy/Run"), l.Class("jdk/internal/misc/VM")
 	j.configure, j.nameWorker = l.Routine(run, "configure", "(ZI)V"), l.Routine(run, "nameWorker", "()V")
 	j.heapUsed, j.heapLimit = l.Routine(run, "heapUsed", "()J"), l.Routine(run, "heapLimit", "()J")
+	j.propertyNames = l.Routine(run, "propertyNames", "()["+jni.StringType)
 	j.scan = l.Routine(l.Class("org/jpy/Noticer"), "scan", "()V")
 	j.callBack = l.Routine(natives, "callBack", "(Ljava/util/function/LongFunction;J)"+jni.ObjectType)
 	j.property = l.Routine(l.Class("java/lang/System"), "getProperty", "("+jni.StringType+")"+jni.StringType)

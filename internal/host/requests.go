@@ -6,6 +6,7 @@ import "C"
 import (
 	"errors"
 	"fmt"
+	"math"
 	"unsafe"
 
 	"github.com/gojpy/gojpy/internal/abi"
@@ -82,6 +83,10 @@ func (r request) answer(which int) any {
 			interruption, _ := found.(*interp.Interruption)
 			go interruption.Fire() // the poller serves all threads, so it must not wait for the GIL
 		}
+	case abi.AskAllocate:
+		return r.allocate()
+	case abi.AskFree:
+		platform.Free(unsafe.Slice(cpy.At[byte](uintptr(r.number)), 1))
 	case abi.AskAddress:
 		return int64(uintptr(r.env.DirectBufferAddress(r.argument)))
 	case abi.AskIncrement:
@@ -192,6 +197,22 @@ func (r request) interruptibly() any {
 		interruption.End() // stopped: the exception went with the thread's state
 	}
 	return answer
+}
+
+// allocate returns a direct ByteBuffer, whose memory stays until AskFree.
+func (r request) allocate() any {
+	if r.number > math.MaxInt32 {
+		return errors.New("too many arguments for one call")
+	}
+	memory := platform.Allocate(int(r.number))
+	if memory == nil {
+		return errors.New("no memory for the arguments of a call")
+	}
+	buffer := r.env.NewDirectBuffer(unsafe.Pointer(&memory[0]), len(memory))
+	if buffer == 0 {
+		platform.Free(memory)
+	}
+	return buffer
 }
 
 func (r request) putCounter(name string, value int64) {

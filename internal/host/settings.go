@@ -2,6 +2,8 @@ package host
 
 import (
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/gojpy/gojpy/internal/java/jni"
@@ -12,6 +14,7 @@ import (
 
 func settingsBeforeJava(config jvm.Config) (settings.Settings, error) {
 	options := settings.WithEnvironment(config.Options)
+	settings.Warn(settings.Names(options))
 	s, err := settings.Read(settings.FromOptions(options))
 	s.Collect = s.Collect && !disablesExplicitGC(options)
 	return s, err
@@ -45,6 +48,7 @@ func (h *Host) readSettings() (settings.Settings, error) { return h.Settings(h.o
 
 // Settings lays a Go program's own properties over the JVM's, if there is one.
 func (h *Host) Settings(own map[string]string) (s settings.Settings, err error) {
+	settings.Warn(slices.Collect(maps.Keys(own)))
 	if !h.border.Linked() {
 		return settings.Read(settings.FromMap(own))
 	}
@@ -55,7 +59,11 @@ func (h *Host) Settings(own map[string]string) (s settings.Settings, err error) 
 			}
 			return h.property(env, key)
 		})
-		return true
+		names, ok := h.java.propertyNames.Call(env)
+		if ok {
+			settings.Warn(env.Strings(names.Ref()))
+		}
+		return ok
 	})
 	s.Collect = s.Collect && !h.java.explicitGCOff
 	return s, errors.Join(failure, err)
@@ -69,7 +77,7 @@ func (h *Host) configure(s settings.Settings) {
 
 // spread tells C and Java of the settings that they act on.
 func (h *Host) spread(s settings.Settings) {
-	h.border.HoldGIL(s.HoldGIL)
+	h.border.Configure(s.HoldGIL, s.Wrap)
 	onInit := s.Strategy.New(s.Tuning()).Occasions().Constructed
 	_ = h.border.InJava(func(env jni.Env) bool { // without a JVM there is nobody to tell
 		return h.java.configure.Do(env, jni.Bool(onInit), jni.Value(s.LeakSample))

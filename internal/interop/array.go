@@ -25,11 +25,11 @@ func (s scope) newArray(item *class, length int) (jni.Ref, bool) {
 
 // toArray copies a sequence.
 func (s scope) toArray(p cpy.Ptr, item *class) (jni.Ref, bool) {
-	if item.Primitive() && item.Letter != 'Z' && p.HasBuffer() {
+	if item.Primitive() && p.HasBuffer() {
 		if buffer, ok := p.Buffer(false); ok {
 			defer buffer.Release()
-			if shapeOf(buffer).Copies(item.Letter) {
-				return s.copyBuffer(buffer, item, true)
+			if shape := shapeOf(buffer); shape.Matches(item.Letter) || shape.Converts(item.Letter) && !rules.Integral(item.Letter) && item.Letter != 'Z' {
+				return s.copyBuffer(buffer, item)
 			}
 		}
 		cpy.ClearError()
@@ -43,17 +43,6 @@ func (s scope) toArray(p cpy.Ptr, item *class) (jni.Ref, bool) {
 	}
 	defer tuple.Release()
 	return s.arrayOf(items, item)
-}
-
-// copyBuffer makes an array of the buffer's size, and fills it if asked to.
-func (s scope) copyBuffer(buffer cpy.Buffer, item *class, fill bool) (jni.Ref, bool) {
-	length := buffer.Size / rules.SizeOf(item.Letter)
-	s.Trace(abi.TraceMemory, "copying a buffer of %d bytes to Java", buffer.Size)
-	array, ok := s.newArray(item, length)
-	if ok && fill && length > 0 {
-		s.SetRegion(item.Letter, array, 0, length, buffer.Data)
-	}
-	return array, ok
 }
 
 func (s scope) arrayOf(items []cpy.Ptr, item *class) (jni.Ref, bool) {

@@ -44,6 +44,7 @@ type Border struct {
 	typeNames   cache[*class, *C.char]
 	later       cache[Static, *jni.Routine]
 
+	wraps      atomic.Bool
 	traceFlags atomic.Int64
 	verbose    atomic.Bool // jpy.VerboseExceptions.enabled
 }
@@ -57,8 +58,9 @@ func New(owner Owner) *Border {
 	return active
 }
 
-// HoldGIL says whether calls into Java keep the GIL.
-func (*Border) HoldGIL(hold bool) {
+// Configure says whether calls into Java keep the GIL, and whether an int that does not fit is narrowed.
+func (b *Border) Configure(hold, wrap bool) {
+	b.wraps.Store(wrap)
 	atomic.StoreInt32((*int32)(&C.interop.hold), int32(jni.Bool(hold)))
 }
 
@@ -91,16 +93,24 @@ func (b *Border) withJava(f func(scope) cpy.Ptr) cpy.Ptr {
 			return raiseNoJVM(err)
 		}
 	}
+	return b.framed(0, f)
+}
+
+// framed runs f in a local frame of its own, so that no path through it can leave a reference behind.
+// A zero env is looked up.
+func (b *Border) framed(env jni.Env, f func(scope) cpy.Ptr) cpy.Ptr {
 	b.openScopes.Add(1)
 	defer b.openScopes.Add(-1)
-	if !b.Linked() {
+	if env == 0 && b.Linked() {
+		env = jni.Current()
+	}
+	s := scope{env, b.current.Load()}
+	switch {
+	case !b.Linked():
 		return raiseNoJVM(jni.ErrDestroyed)
-	}
-	s := scope{jni.Current(), b.current.Load()}
-	if s.Env == 0 {
+	case env == 0:
 		return raiseNoJVM(jni.ErrNotRunning)
-	}
-	if !s.PushLocalFrame(localRoom) {
+	case !s.PushLocalFrame(localRoom):
 		return s.raise()
 	}
 	defer s.PopLocalFrame(0)

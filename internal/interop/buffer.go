@@ -6,23 +6,22 @@ import "C"
 
 import (
 	"math"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/gojpy/gojpy/internal/abi"
 	"github.com/gojpy/gojpy/internal/interop/rules"
 	"github.com/gojpy/gojpy/internal/java/jni"
-	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
 // formats holds the struct module's letter for each primitive, each followed by NUL.
 var formats = unsafe.Pointer(C.CString("B\x00b\x00H\x00h\x00i\x00q\x00f\x00d"))
 
-// export is what a Py_buffer points into. For an array, the copy follows it.
+// export is what a Py_buffer points into.
 type export struct {
 	shape, stride C.ssize_t
-	letter        byte // of the array's items; 0 if the memory is Java's own
-	_             [47]byte
+	copy          int // which of the wrapper's copies it shows, or -1 if the memory is Java's own
 }
 
 //export interopExport
@@ -31,9 +30,10 @@ func interopExport(self C.pyobj, view *C.Py_buffer, flags C.int) C.bool {
 	return C.bool(active.withJava(func(s scope) cpy.Ptr {
 		ref, c := s.unwrap(cpy.Ptr(self))
 		var e *export
+		format := 0
 		switch {
 		case ref != 0 && c.Item != nil && c.Item.Primitive():
-			e = s.exportCopy(ref, c.Item.Letter, view, flags&C.PyBUF_WRITABLE != 0)
+			e, format = s.exportCopy(cpy.Ptr(self), c.Item.Letter, view, flags&C.PyBUF_WRITABLE != 0), rules.Place(c.Item.Letter)
 		case ref != 0 && c.Is(abi.IsByteBuffer):
 			e = s.exportShared(ref, view, flags&C.PyBUF_WRITABLE != 0)
 		default:
@@ -45,7 +45,7 @@ func interopExport(self C.pyobj, view *C.Py_buffer, flags C.int) C.bool {
 		view.len, view.itemsize, view.ndim, view.internal = e.shape*e.stride, e.stride, 1, unsafe.Pointer(e)
 		view.format, view.shape, view.strides, view.suboffsets = nil, nil, nil, nil
 		if flags&C.PyBUF_FORMAT != 0 {
-			view.format = (*C.char)(unsafe.Add(formats, 2*max(0, rules.Place(e.letter))))
+			view.format = (*C.char)(unsafe.Add(formats, 2*format))
 		}
 		if flags&C.PyBUF_ND != 0 {
 			view.shape = &e.shape
@@ -58,25 +58,26 @@ func interopExport(self C.pyobj, view *C.Py_buffer, flags C.int) C.bool {
 	}) != 0)
 }
 
-// newExport is followed by room for that many bytes.
-func newExport(room int) *export {
-	e := (*export)(platform.Allocate(int(unsafe.Sizeof(export{})) + room))
-	if e == nil {
-		cpy.Raise(cpy.MemoryError, "no memory to copy a Java array of %d bytes", room)
-	}
+func newExport(shape, stride, copy int) *export {
+	e := (*export)(C.malloc(C.size_t(unsafe.Sizeof(export{}))))
+	*e = export{C.ssize_t(shape), C.ssize_t(stride), copy}
 	return e
 }
 
-func (s scope) exportCopy(array jni.Ref, letter byte, view *C.Py_buffer, writable bool) *export {
-	length := s.ArrayLength(array)
-	e := newExport(length * rules.SizeOf(letter))
-	if e != nil {
-		s.Trace(abi.TraceMemory, "copying a Java array of %d items", length)
-		*e = export{shape: C.ssize_t(length), stride: C.ssize_t(rules.SizeOf(letter)), letter: letter}
-		view.buf, view.readonly = unsafe.Add(unsafe.Pointer(e), unsafe.Sizeof(*e)), C.int(jni.Bool(!writable))
-		s.GetRegion(letter, array, 0, length, view.buf)
+func (s scope) exportCopy(wrapper cpy.Ptr, letter byte, view *C.Py_buffer, writable bool) *export {
+	atomic.StoreInt32((*int32)(&cpy.Body[C.interop_wrapper](wrapper).copied), 1)
+	copies, known := s.copies.load(wrapper)
+	if !known {
+		copies = s.copies.keep(wrapper, &arrayCopies{letter: letter})
 	}
-	return e
+	s.Trace(abi.TraceMemory, "copying a Java array")
+	index, memory := copies.lend(s.Env, *RefOf(wrapper), writable)
+	if memory == nil {
+		cpy.Raise(cpy.MemoryError, "no memory to copy a Java array")
+		return nil
+	}
+	view.buf, view.readonly = address(memory), C.int(jni.Bool(!writable))
+	return newExport(len(memory)/rules.SizeOf(letter), rules.SizeOf(letter), index)
 }
 
 // exportShared lends a direct ByteBuffer from its position to its limit. The wrapper keeps it alive.
@@ -94,26 +95,34 @@ func (s scope) exportShared(buffer jni.Ref, view *C.Py_buffer, writable bool) *e
 		cpy.Raise(cpy.BufferError, "the ByteBuffer is read-only")
 		return nil
 	}
-	e := newExport(0)
-	if e != nil {
-		*e = export{shape: C.ssize_t(window[1] - window[0]), stride: 1}
-		view.buf, view.readonly = unsafe.Add(s.DirectBufferAddress(buffer), window[0]), C.int(window[2])
-		if view.buf == nil {
-			view.buf = unsafe.Pointer(e) // an empty buffer may have no address
-		}
+	view.buf, view.readonly = unsafe.Add(s.DirectBufferAddress(buffer), window[0]), C.int(window[2])
+	if view.buf == nil {
+		view.buf = formats // an empty buffer may have no address
 	}
-	return e
+	return newExport(int(window[1]-window[0]), 1, -1)
 }
 
-// interopUnexport writes a writable copy back.
+// interopUnexport takes a view back or, if that is nil, frees the copies of a wrapper that is being freed.
 //
 //export interopUnexport
 func interopUnexport(self C.pyobj, view *C.Py_buffer) {
 	defer cpy.Recover()
-	e := (*export)(view.internal)
-	defer C.free(view.internal)
-	if array, _ := enter(0).unwrap(cpy.Ptr(self)); e.letter != 0 && view.readonly == 0 {
-		_ = active.InJava(func(env jni.Env) bool { return env.SetRegion(e.letter, array, 0, int(e.shape), view.buf) }) // it went with its JVM
+	r, wrapper, index := active.current.Load(), cpy.Ptr(self), -1
+	if view != nil {
+		index = (*export)(view.internal).copy
+		C.free(view.internal)
+	}
+	copies, known := r.copies.load(wrapper)
+	if !known {
+		return
+	}
+	_ = r.InJava(func(env jni.Env) bool { // or else the array went with its JVM
+		copies.takeBack(env, *RefOf(wrapper), index)
+		return true
+	})
+	if view == nil {
+		r.copies.entries.Delete(wrapper)
+		copies.free()
 	}
 }
 

@@ -100,14 +100,7 @@ func (s scope) canConstruct(set *overloads, args []argument) bool {
 type passage struct {
 	values  []jni.Value
 	handles []int // the parameters whose values are still new Python references
-	buffers []lentBuffer
-}
-
-// lentBuffer is a buffer whose copy in Java is to be copied back.
-type lentBuffer struct {
-	cpy.Buffer
-	array  jni.Ref
-	letter byte
+	buffers []loan
 }
 
 func (s scope) invoke(m rules.Match, args []argument) cpy.Ptr {
@@ -144,8 +137,8 @@ func (s scope) invoke(m rules.Match, args []argument) cpy.Ptr {
 	if threw {
 		s.raise()
 	}
-	for _, b := range pass.buffers {
-		s.GetRegion(b.letter, b.array, 0, b.Size/rules.SizeOf(b.letter), b.Data)
+	for _, lent := range pass.buffers {
+		threw = !s.settle(lent, threw) || threw
 	}
 	switch {
 	case threw:
@@ -171,7 +164,7 @@ func (p *passage) release() {
 		cpy.Ptr(p.values[i]).Release()
 	}
 	for _, b := range p.buffers {
-		b.Release()
+		b.end()
 	}
 }
 
@@ -198,19 +191,4 @@ func (s scope) pass(to *passage, m rules.Match, i int, args []argument) (ok bool
 	}
 	to.values[i] = jni.Value(ref)
 	return ok
-}
-
-func (s scope) passBuffer(to *passage, p cpy.Ptr, item *class, marks int32) (jni.Ref, bool) {
-	mutable := marks&abi.MarkMutable != 0
-	buffer, ok := p.Buffer(mutable)
-	if !ok {
-		return 0, false
-	}
-	array, ok := s.copyBuffer(buffer, item, marks&abi.MarkOutput == 0)
-	if ok && mutable {
-		to.buffers = append(to.buffers, lentBuffer{buffer, array, item.Letter})
-	} else {
-		buffer.Release()
-	}
-	return array, ok
 }

@@ -96,7 +96,9 @@ func (scope) Buffer(a *argument, writable bool) (rules.Buffer, bool) {
 	return shapeOf(buffer), ok
 }
 
-func shapeOf(b cpy.Buffer) rules.Buffer { return rules.Buffer{ItemSize: b.ItemSize, Format: b.Format} }
+func shapeOf(b cpy.Buffer) rules.Buffer {
+	return rules.Buffer{ItemSize: b.ItemSize, Format: b.Format, Swapped: b.Swapped}
+}
 
 func (s scope) Fit(a *argument, c *class) (rules.Fit, bool) {
 	shape, ok := s.functionShape(c)

@@ -54,10 +54,8 @@ func annotate(notes ...string) cpy.Ptr {
 
 //export interopRaise
 func interopRaise(env C.uintptr_t) C.pyobj {
-	active.openScopes.Add(1)
-	defer active.openScopes.Add(-1)
 	defer cpy.Recover()
-	return C.pyobj(enter(env).raise())
+	return C.pyobj(active.framed(jni.Env(env), scope.raise))
 }
 
 // raise moves the pending Java exception to Python, and returns zero.

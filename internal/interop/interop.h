@@ -8,6 +8,7 @@
 typedef struct {
   uintptr_t ref;
   int32_t class_id;
+  int32_t copied; // Go has copies of its array
 } interop_wrapper;
 
 // A guard tells whether an argument is like the one that a plan was made for, and how to pass it.

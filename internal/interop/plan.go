@@ -75,7 +75,11 @@ func (s scope) guard(g *C.interop_guard, a *argument, parameter *class, m rules.
 		return parameter.Is(abi.TakesString)
 	}
 	letter := rules.BoxFor(a.Kind, parameter, a.Within)
-	if letter == 0 || rules.Integral(letter) && !a.Within(rules.SpanOf(letter)) {
+	fitting := rules.ExactIn(letter)
+	if rules.Integral(letter) || letter == 'Z' {
+		fitting = rules.SpanOf(letter)
+	}
+	if letter == 0 || !a.Within(fitting) {
 		return false
 	}
 	g.to, g.low, g.high = C.char(letter), C.int64_t(a.Band.Low), C.int64_t(a.Band.High)

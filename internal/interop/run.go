@@ -24,6 +24,7 @@ type run struct {
 	registered                  atomic.Bool
 
 	pythonTypes cache[*class, cpy.Ptr]
+	copies      cache[cpy.Ptr, *arrayCopies] // by wrapper
 	variants    table[*variant]
 	sets        table[*overloads]
 	plans       table[*C.interop_plan]
@@ -99,6 +100,9 @@ func (b *Border) End() {
 	r := b.current.Swap(nil)
 	if r == nil {
 		return
+	}
+	for _, copies := range r.copies.entries.Range {
+		copies.(*arrayCopies).free()
 	}
 	for _, plan := range r.plans.all() {
 		C.free(unsafe.Pointer(plan))

@@ -4,50 +4,11 @@ package interop
 import "C"
 
 import (
-	"math"
-
 	"github.com/gojpy/gojpy/internal/abi"
 	"github.com/gojpy/gojpy/internal/interop/rules"
 	"github.com/gojpy/gojpy/internal/java/jni"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 )
-
-func overflow(p cpy.Ptr, letter byte) bool {
-	text, ok := p.Repr().TakeText()
-	if cpy.ClearError(); !ok || len(text) > 40 {
-		text = "the number"
-	}
-	return cpy.Raise(cpy.OverflowError, "%s does not fit a Java %s", text, rules.NameOf(letter)) != 0
-}
-
-// toPrimitive takes None for zero.
-func (s scope) toPrimitive(p cpy.Ptr, letter byte) (jni.Value, bool) {
-	v := p.Classify()
-	switch {
-	case v.Kind == abi.KindNone:
-		return 0, true
-	case letter == 'Z':
-		truth, ok := p.Truth()
-		return jni.Bool(truth), ok
-	case !rules.Integral(letter):
-		x, ok := v.Float(), true
-		if v.Kind != abi.KindFloat {
-			x, ok = p.AsFloat()
-		}
-		if letter == 'D' {
-			return jni.Double(x), ok
-		}
-		return jni.Float(float32(x)), ok && (math.IsInf(x, 0) || !math.IsInf(float64(float32(x)), 0) || overflow(p, letter))
-	case v.Kind != abi.KindInt && v.Kind != abi.KindBool && v.Kind != abi.KindBigInt:
-		number := s.host.Call("index", p.Retain())
-		if number == 0 {
-			return 0, false
-		}
-		defer number.Release()
-		v = number.Classify()
-	}
-	return jni.Value(v.Bits), v.Kind != abi.KindBigInt && rules.SpanOf(letter).Has(v.Bits) || overflow(p, letter)
-}
 
 // toValue converts for a field, an item or a parameter. A reference in the result is a new local one.
 func (s scope) toValue(p cpy.Ptr, target *class) (jni.Value, bool) {

@@ -39,11 +39,8 @@ func (s scope) fromValue(v jni.Value, declared *class) cpy.Ptr {
 
 //export interopToPython
 func interopToPython(env, ref C.uintptr_t, id C.int32_t) C.pyobj {
-	active.openScopes.Add(1)
-	defer active.openScopes.Add(-1)
 	defer cpy.Recover()
-	s := enter(env)
-	return C.pyobj(s.toPythonObject(jni.Ref(ref), s.class(int32(id))))
+	return C.pyobj(active.framed(jni.Env(env), func(s scope) cpy.Ptr { return s.toPythonObject(jni.Ref(ref), s.class(int32(id))) }))
 }
 
 // toPython converts a reference, which it borrows. A nil class passes a failure on.

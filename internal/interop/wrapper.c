@@ -4,7 +4,16 @@
 #include "_cgo_export.h"
 #include "interop.h"
 
+static void release_buffer(pyobj self, Py_buffer *view) {
+  if (CPY_LOAD(cpy_state.gate) == CPY_FORKED) return;
+  pyobj type, value, traceback;
+  PyErr_Fetch(&type, &value, &traceback);
+  interopUnexport(self, view);
+  PyErr_Restore(type, value, traceback);
+}
+
 static void dealloc(pyobj self) {
+  if (CPY_BODY(interop_wrapper, self)->copied) release_buffer(self, NULL);
   uintptr_t ref = CPY_BODY(interop_wrapper, self)->ref;
   if (ref && CPY_LOAD(cpy_state.gate) != CPY_FORKED) {
     JNIEnv *env = interop_env();
@@ -63,14 +72,6 @@ pyobj interop_create(pyobj type, const pyobj *args, size_t flagged, pyobj keywor
 static int get_buffer(pyobj self, Py_buffer *view, int flags) {
   view->obj = 0;
   return !cpy_forked() && interopExport(self, view, flags) ? 0 : -1;
-}
-
-static void release_buffer(pyobj self, Py_buffer *view) {
-  if (CPY_LOAD(cpy_state.gate) == CPY_FORKED) return;
-  pyobj type, value, traceback;
-  PyErr_Fetch(&type, &value, &traceback);
-  interopUnexport(self, view);
-  PyErr_Restore(type, value, traceback);
 }
 
 // interop_new_type makes a subtype of base, or without one JType. The name must never be freed.

@@ -63,15 +63,21 @@ func size(text, name string) int64 {
 // TrimHeap hands the C heap's free pages back to the system.
 func TrimHeap() { C.malloc_trim(0) }
 
-// Allocate returns memory that starts on a cache line and that C's free takes back, or nil.
-func Allocate(size int) unsafe.Pointer {
+// Free takes back what Allocate gave, which may be nil.
+func Free(memory []byte) { C.free(unsafe.Pointer(unsafe.SliceData(memory))) }
+
+// Allocate returns memory of C's that starts on a cache line and has not been cleared, or nil.
+func Allocate(size int) []byte {
 	const line, hugePage = 64, 2 << 20
 	var memory unsafe.Pointer
 	if size < 2*hugePage {
-		C.posix_memalign(&memory, line, C.size_t(size))
+		C.posix_memalign(&memory, line, C.size_t(max(size, 1)))
 	} else if C.posix_memalign(&memory, hugePage, C.size_t(size)) == 0 {
 		// Faulting small pages in would take longer than filling them.
 		_ = syscall.Madvise(unsafe.Slice((*byte)(memory), size), syscall.MADV_HUGEPAGE)
 	}
-	return memory
+	if memory == nil {
+		return nil
+	}
+	return unsafe.Slice((*byte)(memory), max(size, 1))[:size]
 }

@@ -21,6 +21,7 @@ const (
 	ActiveSleepKey  = "PyObject.active_sleep_millis"
 	PassiveSleepKey = "PyObject.passive_sleep_millis"
 	GILKey          = "gojpy.gil"
+	OverflowKey     = "gojpy.overflow"
 	CollectKey      = "gojpy.collect"
 	CyclesKey       = "gojpy.cycles"
 	LeaksKey        = "gojpy.leaks"
@@ -40,6 +41,7 @@ type Settings struct {
 	ActiveSleep  time.Duration
 	PassiveSleep time.Duration
 	HoldGIL      bool          // keep the GIL during calls into Java
+	Wrap         bool          // narrow an int that does not fit
 	Collect      bool          // adaptive may force collections
 	AutoCycles   bool          // adaptive may run cycle passes
 	Leaks        bool          // print a leak report at exit
@@ -88,14 +90,17 @@ func FromMap(properties map[string]string) Lookup {
 }
 
 // Read checks the properties, with those in OverrideVariable laid over them.
-func Read(lookup Lookup) (Settings, error) {
+func Read(lookup Lookup) (Settings, error) { return read(lookup, os.Getenv(OverrideVariable)) }
+
+func read(lookup Lookup, override string) (Settings, error) {
 	s := Default()
-	r := reader{lookup: overlay(lookup, os.Getenv(OverrideVariable), &s.Overridden)}
+	r := reader{lookup: overlay(lookup, overrides(override), &s.Overridden)}
 	s.Strategy = r.strategy()
 	s.Batch = r.number(BatchKey, 1, s.Batch)
 	s.ActiveSleep = r.millis(ActiveSleepKey, s.ActiveSleep)
 	s.PassiveSleep = r.millis(PassiveSleepKey, s.PassiveSleep)
 	s.HoldGIL = r.choice(GILKey, "drop", "hold") == "hold"
+	s.Wrap = r.choice(OverflowKey, "error", "wrap") == "wrap"
 	s.Collect = r.choice(CollectKey, "auto", "never") == "auto"
 	s.AutoCycles = r.choice(CyclesKey, "auto", "manual") == "auto"
 	s.Leaks = r.choice(LeaksKey, "false", "true") == "true"
@@ -108,13 +113,17 @@ func Read(lookup Lookup) (Settings, error) {
 
 func normal(value string) string { return strings.ToLower(strings.TrimSpace(value)) }
 
-func overlay(lookup Lookup, override string, displaced *[]string) Lookup {
+func overrides(text string) map[string]string {
 	forced := map[string]string{}
-	for line := range strings.Lines(override) {
+	for line := range strings.Lines(text) {
 		if key, value, ok := strings.Cut(line, "="); ok {
 			forced[strings.TrimSpace(key)] = strings.TrimSpace(value)
 		}
 	}
+	return forced
+}
+
+func overlay(lookup Lookup, forced map[string]string, displaced *[]string) Lookup {
 	return func(key string) (string, bool) {
 		own, isSet := lookup(key)
 		value, isForced := forced[key]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from _gojpy import JType
 from _gojpy_support import cause, summarise
 
-from . import _abi, _host
+from . import _abi
 from ._protocols import hold_gil, java
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from types import TracebackType
     from typing import Any
 
+_OURS = ("jpy._host", "jpy._scripts")
 _LONGEST_CHAIN = 32
 _DEEPEST_STACK = 100
 
@@ -43,7 +44,7 @@ def to_java(error: BaseException) -> Any:
     thrown = _throwable(error)
     if thrown is not None and java.isUnchecked(thrown):
         return thrown
-    while error.__traceback__ and error.__traceback__.tb_frame.f_globals is vars(_host):
+    while error.__traceback__ and error.__traceback__.tb_frame.f_globals.get("__name__") in _OURS:
         error.__traceback__ = error.__traceback__.tb_next
     message = "Error in Python interpreter:\n" + _format(error)
 

@@ -30,8 +30,13 @@ is_convertible = _is((type(None), _gojpy.JType, int, float, str))
 dict_copy, dict_contains = dict.copy, dict.__contains__
 
 
-def is_true(value: object) -> bool:
-    return value is True
+def is_true(value: Any) -> bool:
+    """As in jpy, only a true boolean is true. NumPy's and ctypes' are told by their buffer."""
+    try:
+        with memoryview(value) as view:
+            return view.ndim == 0 and view.format.endswith("?") and bool(value)
+    except (TypeError, ValueError, BufferError):
+        return value is True
 
 
 def converts_whole(value: Any) -> bool:
@@ -48,10 +53,39 @@ def has_attribute(target: object, name: str) -> bool:
         return False
 
 
-def real(value: Any) -> float:
+def real(value: Any) -> int | float | tuple[float, bool]:
+    """Return a number as an int, as a float that may be rounded further, or as as_double does."""
+    if isinstance(value, (int, float)):
+        return value
     if not hasattr(type(value), "__float__") and not hasattr(type(value), "__index__"):
         raise TypeError(f"must be real number, not {type(value).__name__}")
-    return float(value)
+    try:
+        return index(value)
+    except TypeError:
+        from numbers import Number
+
+    if hasattr(value, "item") and not isinstance(value, Number):  # An array or a tensor of one item.
+        return real(value.item())
+    # Of any other object, __float__ is all that is known.
+    return as_double(value) if isinstance(value, Number) else float(value)
+
+
+def as_double(value: Any) -> tuple[float, bool]:
+    """Return the nearest double, and whether that is the number itself."""
+    nearest = float(getattr(value, "real", value))
+    return nearest, bool(value == nearest or (value != value and not getattr(value, "imag", 0)))
+
+
+def low_bits(value: int) -> int:
+    return (value + 2**63) % 2**64 - 2**63
+
+
+def double(value: Any) -> int | float:
+    """Is real for getDoubleValue."""
+    plain = real(value)
+    if isinstance(plain, tuple) and not plain[1]:
+        raise ValueError(f"a Java double cannot hold {value!r} exactly (pass it through float() to round it)")
+    return plain[0] if isinstance(plain, tuple) else plain
 
 
 def text(value: object) -> object:
@@ -140,7 +174,9 @@ def current_globals() -> object:
 
 def current_locals() -> object:
     caller = sys._getframe().f_back
-    return caller and caller.f_locals
+    variables: Any = caller and caller.f_locals
+    # From 3.13 a function's are a live view, through which code could change them.
+    return dict(variables) if type(variables).__name__ == "FrameLocalsProxy" else variables
 
 
 def run_code(source: str | bytes, mode: int, outer: Any, inner: Any, file: str = "<string>") -> object:

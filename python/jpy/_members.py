@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import _gojpy
 
-from ._abi import MARK_MUTABLE, MARK_OUTPUT, MARK_RETURN, MEMBER_CONSTRUCTOR, MEMBER_FINAL, MEMBER_STATIC
+from ._abi import MARK_COPIED, MARK_MUTABLE, MARK_OUTPUT, MARK_RETURN, MEMBER_CONSTRUCTOR, MEMBER_FINAL, MEMBER_STATIC
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
@@ -49,12 +49,13 @@ class JMethod(_Member):
         return self._parameters[index]
 
     def is_param_mutable(self, index: int, /) -> bool:
-        """Return whether a buffer passed here is copied back after the call."""
+        """Return whether a buffer passed here must be writable."""
         return self._mark(index, MARK_MUTABLE, None)
 
     def set_param_mutable(self, index: int, value: bool, /) -> None:
-        """Say whether a buffer passed here is copied back after the call."""
+        """Say that a buffer passed here must be writable, or that it is never copied back."""
         self._mark(index, MARK_MUTABLE, bool(value))
+        self._mark(index, MARK_COPIED, not value)
 
     def is_param_output(self, index: int, /) -> bool:
         """Return whether a buffer passed here is not copied in."""

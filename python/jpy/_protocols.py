@@ -8,7 +8,7 @@ from _operator import ge, gt, index, le, lt
 import _gojpy
 from _gojpy import JType
 
-from . import _abi
+from . import _abi, _libraries
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
@@ -65,6 +65,11 @@ def _ordering(holds: Callable[[int, int], bool]) -> Callable[[JType, object], An
     return compare
 
 
+def _is_javas(value: object) -> bool:
+    """A Java type stands for its Class."""
+    return isinstance(value, JType) or (isinstance(value, type) and issubclass(value, JType) and value is not JType)
+
+
 class _Object:
     jclass = _ClassObject()
     __lt__, __le__, __gt__, __ge__ = _ordering(lt), _ordering(le), _ordering(gt), _ordering(ge)
@@ -84,10 +89,10 @@ class _Object:
         return java.hash(self)
 
     def __eq__(self, other: object) -> Any:
-        return java.equal(self, other) if isinstance(other, JType) else NotImplemented
+        return java.equal(self, other) if _is_javas(other) else NotImplemented
 
     def __ne__(self, other: object) -> Any:
-        return not java.equal(self, other) if isinstance(other, JType) else NotImplemented
+        return not java.equal(self, other) if _is_javas(other) else NotImplemented
 
     def __dir__(self) -> list[str]:
         dir(type(self))  # Resolves it.
@@ -95,6 +100,8 @@ class _Object:
 
 
 class _Array:
+    __array__ = _libraries.Cells()
+
     def __len__(self: Any) -> int:
         return _gojpy.length(self)
 
@@ -132,7 +139,7 @@ class _Collection:
 def _is_convertible(item: object) -> bool:
     if isinstance(item, int):
         return -(2**63) <= item < 2**63
-    return item is None or isinstance(item, (JType, float, str)) or (isinstance(item, type) and issubclass(item, JType))
+    return item is None or isinstance(item, (float, str)) or _is_javas(item)
 
 
 def _position(items: object, at: int) -> int:
@@ -156,6 +163,8 @@ class _List:
 
 
 class _Map(_Collection, _Iterable):
+    __array__ = _libraries.Whole()
+
     def keys(self: Any) -> list[Any]:
         """Let dict() and ** see a mapping. They would take each key for a pair."""
         return to_list(self)
@@ -214,7 +223,7 @@ def _methods(template: type) -> dict[str, object]:
         name: value
         for base in reversed(template.__mro__[:-1])
         for name, value in vars(base).items()
-        if callable(value) or isinstance(value, _ClassObject)
+        if callable(value) or isinstance(value, (_ClassObject, _libraries.Cells, _libraries.Whole))
     }
 
 
@@ -224,6 +233,8 @@ def for_traits(traits: int) -> dict[str, object]:
     for trait, template in _PROTOCOLS.items():
         if traits & trait:
             methods |= _methods(template)
+    if traits & _abi.IS_MAP:
+        _libraries.teach_tables()
     return methods
 
 

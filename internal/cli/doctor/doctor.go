@@ -120,6 +120,9 @@ func (f *findings) checkSettings(options []string) settings.Settings {
 		settings.CollectKey, pick(s.Collect, "auto", "never"),
 		settings.CyclesKey, pick(s.AutoCycles, "auto", "manual"))
 	f.add("strategies", nil, "%s", strategy.Choices("or combine ", ","))
+	for _, message := range settings.Misspelt(settings.Names(settings.WithEnvironment(options))) {
+		f.note("settings", "%s", message)
+	}
 	if len(s.Overridden) > 0 {
 		f.note("settings", "%s displaces %s", settings.OverrideVariable, strings.Join(s.Overridden, ", "))
 	}

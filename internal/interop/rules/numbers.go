@@ -2,6 +2,7 @@ package rules
 
 import (
 	"math"
+	"math/bits"
 	"strings"
 
 	"github.com/gojpy/gojpy/internal/abi"
@@ -72,4 +73,25 @@ func BoxFor(kind abi.Kind, target *Class, within func(Span) bool) byte {
 		return 'I'
 	}
 	return 'J'
+}
+
+// ExactIn returns the ints around zero that a float or a double holds without a gap.
+func ExactIn(letter byte) Span {
+	if letter == 'F' {
+		return Span{-1 << 24, 1 << 24}
+	}
+	return Span{-1 << 53, 1 << 53}
+}
+
+// Magnitude is right for the least int64 too.
+func Magnitude(n int64) uint64 { return uint64(max(n, -n)) }
+
+// Floating returns the bits of the float or double nearest to a whole number, and whether it is that number.
+func Floating(negative bool, magnitude uint64, letter byte) (value uint64, exact bool) {
+	exact = magnitude>>bits.TrailingZeros64(magnitude) <= uint64(ExactIn(letter).High)
+	sign := float32(1 - 2*pick(negative, 1))
+	if letter == 'F' {
+		return uint64(math.Float32bits(sign * float32(magnitude))), exact
+	}
+	return math.Float64bits(float64(sign) * float64(magnitude)), exact
 }

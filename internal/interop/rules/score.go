@@ -23,12 +23,6 @@ type Argument struct {
 	Particular bool
 }
 
-// Buffer describes the memory that an object exports.
-type Buffer struct {
-	ItemSize int
-	Format   byte // the struct module's letter, or 0 for a compound or byte-swapped item
-}
-
 // World answers what only a runtime knows. Where it has no answer it says no.
 type World interface {
 	Extends(sub, super *Class) bool
@@ -187,11 +181,6 @@ func (s *scorer) arrayScore(a *Argument, item *Class) int {
 		return pick(s.IsSequence(a, true), 80)
 	}
 	return pick(s.IsSequence(a, false), 10)
-}
-
-// Copies reports whether a buffer has just the items of an array of that primitive.
-func (b Buffer) Copies(letter byte) bool {
-	return bufferScore(b, letter) == perfect || letter == 'B' && b.Format == 'B'
 }
 
 func bufferScore(buffer Buffer, letter byte) int {

@@ -16,8 +16,12 @@ jvalue gojni_call(JNIEnv *env, int how, char result, jobject target, jmethodID m
 #define CALL(index, type) GOJNI_AT(env, index, type, jobject, jmethodID, const jvalue *)(env, target, method, args)
   jvalue value = {.j = 0};
   if (how == GOJNI_CONSTRUCTOR) {
-    value.l = CALL(GOJNI_NewObjectA, jobject);
-    return value;
+    // If the constructor threw, NewObjectA would leave a local reference that nobody can delete.
+    if (!(value.l = GOJNI_FN(env, AllocObject, jobject, jobject)(env, target))) return value;
+    GOJNI_FN(env, CallNonvirtualVoidMethodA, void, jobject, jobject, jmethodID, const jvalue *)(env, value.l, target, method, args);
+    if (!gojni_pending(env)) return value;
+    GOJNI_FN(env, DeleteLocalRef, void, jobject)(env, value.l);
+    return (jvalue){.j = 0};
   }
   int first = how == GOJNI_STATIC ? GOJNI_CallStaticObjectMethodA : GOJNI_CallObjectMethodA;
   switch (result) {

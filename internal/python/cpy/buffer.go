@@ -14,7 +14,8 @@ type Buffer struct {
 	Data     unsafe.Pointer
 	Size     int
 	ItemSize int
-	Format   byte // the struct module's letter, or 0 for a compound or byte-swapped item
+	Format   byte // the struct module's letter, or 0 for a compound item
+	Swapped  bool // its bytes are big-endian
 	ReadOnly bool
 
 	view *C.Py_buffer // in C's memory, because exporters point into it
@@ -37,8 +38,8 @@ func (p Ptr) Buffer(writable bool) (Buffer, bool) {
 	b := Buffer{Data: view.buf, Size: int(view.len), ItemSize: int(view.itemsize), ReadOnly: view.readonly != 0, view: view}
 	if view.format == nil {
 		b.Format = 'B'
-	} else if format := strings.TrimLeft(C.GoString(view.format), "@=<"); len(format) == 1 {
-		b.Format = format[0]
+	} else if format := C.GoString(view.format); len(strings.TrimLeft(format, "@=<>!1")) == 1 {
+		b.Format, b.Swapped = format[len(format)-1], format[0] == '>' || format[0] == '!'
 	}
 	return b, true
 }

@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"maps"
+	"slices"
 	"sync/atomic"
 
 	"github.com/gojpy/gojpy/internal/settings"
@@ -52,6 +54,7 @@ func theGuest() Guest {
 type nobody struct{}
 
 func (nobody) Settings(own map[string]string) (settings.Settings, error) {
+	settings.Warn(slices.Collect(maps.Keys(own)))
 	return settings.Read(settings.FromMap(own))
 }
 

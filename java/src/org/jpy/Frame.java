@@ -14,6 +14,7 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
  * <p>Open a frame, add the arguments, ask for the result in one of the {@code to} forms, and close.
  */
 final class Frame implements AutoCloseable {
+  private static final int USUAL_ROOM = 64;
   private static final int LONGEST_CHAIN = 64;
   private static final Frame[] CHAINS = new Frame[Abi.STRIPES];
   private static final AtomicIntegerFieldUpdater<Frame> BUSY =
@@ -31,29 +32,26 @@ final class Frame implements AutoCloseable {
 
   private volatile int busy = 1;
   private volatile Frame next;
+  private boolean chained;
   private Run run;
   private int count;
   private int heldCount;
   private int referenceCount;
   private int charCount;
 
+  /** Its memory is not the JVM's direct memory, which only a collection would give back. */
   private Frame(int room) {
-    memory =
-        ByteBuffer.allocateDirect(Abi.FRAME_VALUES + room * Abi.VALUE_BYTES)
-            .order(ByteOrder.nativeOrder());
-    text =
-        memory
-            .slice(Abi.FRAME_TEXT, 2 * Abi.TEXT_ROOM)
-            .order(ByteOrder.nativeOrder())
-            .asCharBuffer();
-    address = (Long) Natives.ask(Abi.ASK_ADDRESS, 0, memory);
     held = new PyObject[room];
     references = new Object[room];
+    long size = Abi.FRAME_VALUES + (long) room * Abi.VALUE_BYTES;
+    memory = ((ByteBuffer) Natives.ask(Abi.ASK_ALLOCATE, size, null)).order(ByteOrder.nativeOrder());
+    text = memory.slice(Abi.FRAME_TEXT, 2 * Abi.TEXT_ROOM).order(memory.order()).asCharBuffer();
+    address = (Long) Natives.ask(Abi.ASK_ADDRESS, 0, memory);
   }
 
   /** Opens a call of an attribute of the first value, or of that value itself if name is 0. */
   static Frame open(Run run, long name, int room) {
-    Frame frame = room <= Abi.MOST_ARGUMENTS ? claim() : new Frame(room);
+    Frame frame = room <= USUAL_ROOM ? claim() : new Frame(room);
     if (frame.run != run) {
       frame.run = run;
     }
@@ -81,22 +79,22 @@ final class Frame implements AutoCloseable {
     return open(Run.current(), Abi.NAME_SELF, 1);
   }
 
-  /** Finds an idle frame in this thread's chain. A frame lost in a race is merely collected. */
+  /** Finds an idle frame in this thread's chain, or makes one and chains it if there is room. */
   private static Frame claim() {
     int index = Stripe.index();
-    Frame last = null;
     int length = 0;
     for (Frame frame = CHAINS[index]; frame != null; frame = frame.next, length++) {
       if (frame.busy == 0 && BUSY.compareAndSet(frame, 0, 1)) {
         return frame;
       }
-      last = frame;
     }
-    Frame made = new Frame(Abi.MOST_ARGUMENTS);
-    if (last == null) {
-      CHAINS[index] = made;
-    } else if (length < LONGEST_CHAIN) {
-      last.next = made;
+    Frame made = new Frame(USUAL_ROOM);
+    if (length < LONGEST_CHAIN) {
+      synchronized (CHAINS) {
+        made.chained = true;
+        made.next = CHAINS[index];
+        CHAINS[index] = made;
+      }
     }
     return made;
   }
@@ -297,6 +295,10 @@ final class Frame implements AutoCloseable {
     count = 0;
     referenceCount = 0;
     charCount = 0;
-    BUSY.lazySet(this, 0);
+    if (chained) {
+      BUSY.lazySet(this, 0);
+    } else {
+      Natives.ask(Abi.ASK_FREE, address, null);
+    }
   }
 }

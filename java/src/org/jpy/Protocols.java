@@ -152,6 +152,11 @@ final class Protocols {
     return Arrays.copyOf(items, items.length, Object[].class);
   }
 
+  public static boolean holdsContainers(Object array) {
+    return array instanceof Object[] items
+        && Arrays.stream(items).anyMatch(item -> item instanceof List || item instanceof Map);
+  }
+
   /** Reports whether the JDK or the class path has a package of this name, or one below it. */
   public static boolean hasPackage(String name) {
     for (Module module : ModuleLayer.boot().modules()) {

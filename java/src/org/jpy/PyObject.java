@@ -140,12 +140,12 @@ public class PyObject implements AutoCloseable {
     return knows(Abi.KIND_INT) ? bits : apply("index", long.class);
   }
 
-  /** Returns the value of a number. */
+  /** Returns the value of a number that a double holds exactly. */
   public double getDoubleValue() {
-    return knows(Abi.KIND_FLOAT) ? Double.longBitsToDouble(bits) : apply("real", double.class);
+    return knows(Abi.KIND_FLOAT) ? Double.longBitsToDouble(bits) : apply("double", double.class);
   }
 
-  /** Reports whether the object is {@code True} itself. */
+  /** Reports whether the object is {@code True}, or a true boolean of NumPy's. */
   public boolean getBooleanValue() {
     return knows(Abi.KIND_BOOL) ? bits != 0 : ask("is_true");
   }

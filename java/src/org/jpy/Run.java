@@ -91,6 +91,10 @@ final class Run {
     return Runtime.getRuntime().maxMemory();
   }
 
+  static String[] propertyNames() {
+    return System.getProperties().stringPropertyNames().toArray(new String[0]);
+  }
+
   static void nameWorker() {
     Thread.currentThread().setName(Abi.WORKER_NAME);
   }

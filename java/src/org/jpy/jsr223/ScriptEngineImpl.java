@@ -15,14 +15,13 @@ import javax.script.ScriptContext;
 import javax.script.ScriptEngineFactory;
 import javax.script.ScriptException;
 import javax.script.SimpleBindings;
-import org.jpy.PyInputMode;
 import org.jpy.PyLib;
 import org.jpy.PyModule;
 import org.jpy.PyObject;
 
 /**
- * Runs scripts with the global scope as their globals and the engine scope as their locals. Results
- * are handles, and Python's errors are the bridge's usual runtime exceptions.
+ * Runs scripts that see the engine scope over the global one, and write to the first. Results are
+ * handles, to the value of a closing expression or else to None, and Python's errors are the bridge's usual runtime exceptions.
  */
 class ScriptEngineImpl extends AbstractScriptEngine implements Invocable {
   /** The system property that lists folders to put at the front of {@code sys.path}. */
@@ -62,17 +61,14 @@ class ScriptEngineImpl extends AbstractScriptEngine implements Invocable {
 
   @Override
   public Object eval(String script, ScriptContext context) throws ScriptException {
-    return PyObject.executeCode(
-        script,
-        PyInputMode.SCRIPT,
-        context.getBindings(ScriptContext.GLOBAL_SCOPE),
-        context.getBindings(ScriptContext.ENGINE_SCOPE));
+    Objects.requireNonNull(script, "script must not be null");
+    return Scope.use(context, scope -> scope.call("run", script));
   }
 
   @Override
   public Object invokeMethod(Object receiver, String name, Object... args)
       throws ScriptException, NoSuchMethodException {
-    return handle(receiver).callMethod(name, args);
+    return Scope.use(getContext(), scope -> handle(receiver).callMethod(name, args));
   }
 
   /** Calls what a script defined under {@code name} or, failing that, what {@code __main__} has. */
@@ -81,7 +77,7 @@ class ScriptEngineImpl extends AbstractScriptEngine implements Invocable {
       throws ScriptException, NoSuchMethodException {
     Objects.requireNonNull(name, "name must not be null");
     try (PyObject owner = ownerOf(List.of(name))) {
-      return owner.call(name, args);
+      return Scope.use(getContext(), scope -> owner.call(name, args));
     }
   }
 

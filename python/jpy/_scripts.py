@@ -1,0 +1,56 @@
+"""The Python half of the javax.script engine."""
+
+import ast
+import sys
+from typing import Any
+
+from . import _host
+
+
+class Scope:
+    """The one namespace of the scripts that share a set of bindings. It tells Java what they have changed."""
+
+    def __init__(self) -> None:
+        self.variables: dict[str, Any] = {"__builtins__": vars(sys.modules["builtins"])}
+        self._known = dict(self.variables)  # As Java last saw them.
+        self._inherited: set[str] = set()  # From __main__.
+        self._declared: set[str] = set()  # As global.
+
+    def offer(self, name: str, value: object) -> None:
+        self.variables[name] = self._known[name] = value
+        self._inherited.discard(name)
+
+    def withdraw(self, name: str) -> None:
+        self.variables.pop(name, None)
+        self._known.pop(name, None)
+
+    def inherit(self) -> None:
+        """Let __main__ stand in for a missing global scope."""
+        for name, value in list(_host.main_globals().items()):
+            if name not in self.variables or (name in self._inherited and self.variables[name] is self._known[name]):
+                self.offer(name, value)
+                self._inherited.add(name)
+
+    def run(self, source: str) -> object:
+        """Run a script, and return the value of its last statement if that is an expression."""
+        tree = ast.parse(source, "<string>")
+        self._declared.update(name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names)
+        last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
+        exec(compile(tree, "<string>", "exec", dont_inherit=True), self.variables)
+        if isinstance(last, ast.Expr):
+            return eval(compile(ast.Expression(last.value), "<string>", "eval", dont_inherit=True), self.variables)
+        return None
+
+    def changes(self) -> list[object]:
+        """Return four items for each: the name, the value, whether that has a Java form, and "deleted", "global" or ""."""
+        now, known, self._known = dict(self.variables), self._known, dict(self.variables)
+        flat: list[object] = [item for name in known.keys() - now.keys() for item in (name, None, True, "deleted")]
+        for name, value in now.items():
+            if name in known and known[name] is value:
+                continue
+            if name in self._inherited and name in self._declared:
+                _host.main_globals()[name] = value
+            else:
+                self._inherited.discard(name)
+                flat += (name, value, _host.converts_whole(value), "global" if name in self._declared else "")
+        return flat
