@@ -9,6 +9,7 @@ import (
 
 	"github.com/gojpy/gojpy/internal/abi"
 	"github.com/gojpy/gojpy/internal/python/cpy"
+	"github.com/gojpy/gojpy/internal/python/interp"
 )
 
 func decodeInto(p cpy.Ptr, target any) bool {
@@ -59,7 +60,7 @@ func decode(p cpy.Ptr, to reflect.Value, depth int) bool {
 			return overflow(to)
 		}
 		to.SetFloat(x)
-		return ok
+		return ok && (value.Kind == abi.KindFloat || isExactly(p, to))
 	case kind == reflect.String && value.Kind == abi.KindStr:
 		text, ok := p.Text()
 		to.SetString(text)
@@ -145,6 +146,12 @@ func decodeInteger(p cpy.Ptr, value cpy.Value, to reflect.Value) bool {
 	}
 	to.SetUint(n)
 	return true
+}
+
+func isExactly(p cpy.Ptr, to reflect.Value) bool {
+	exact := interp.Support().Call("is_exactly", p.Retain(), cpy.Float(to.Float()))
+	return exact.Discard() && (exact == cpy.True ||
+		cpy.Raise(cpy.ValueError, "a Go %s cannot hold the number exactly (pass it through float() to round it)", to.Type()) != 0)
 }
 
 func decodeItems(p cpy.Ptr, to reflect.Value, depth int) bool {

@@ -12,7 +12,7 @@
 // Arguments are converted to Python, and [Object.Decode] converts back:
 //
 //	nil, nil pointer          None
-//	bool, integers, floats    bool, int, float (a value that does not fit is an error)
+//	bool, integers, floats    bool, int, float (a value that would change is an error, but float32 rounds a float)
 //	string                    str (it must be UTF-8)
 //	[]byte                    bytes; from any buffer of bytes
 //	other slices, arrays      list; from any iterable but a str

@@ -25,6 +25,9 @@ func View[T Number](o *Object, writable bool, f func([]T) error) error {
 		}
 		defer buffer.Release()
 		item := reflect.ValueOf(T(0))
+		if buffer.Swapped && buffer.ItemSize > 1 {
+			return cpy.Raise(cpy.TypeError, "the buffer is big-endian, so Go cannot use it as it is") != 0
+		}
 		if buffer.ItemSize != int(item.Type().Size()) || strings.IndexByte(formats(item), buffer.Format) < 0 {
 			return cpy.Raise(cpy.TypeError, "cannot view items of format %q and size %d as Go %s",
 				buffer.Format, buffer.ItemSize, item.Type()) != 0

@@ -18,52 +18,47 @@ func (s scope) toPrimitive(p cpy.Ptr, letter byte) (jni.Value, bool) {
 	case letter == 'Z':
 		truth, ok := p.Truth()
 		return jni.Bool(truth), ok
-	case v.Kind == abi.KindFloat && !integral:
-		return s.toFloating(p, v.Float(), letter, false)
 	case v.Kind == abi.KindInt && integral, v.Kind == abi.KindBool && integral:
 		return jni.Value(v.Bits), rules.SpanOf(letter).Has(v.Bits) || s.wraps.Load() || overflow(p, letter)
 	case v.Kind == abi.KindInt, v.Kind == abi.KindBool:
 		bits, exact := rules.Floating(v.Bits < 0, rules.Magnitude(v.Bits), letter)
 		return jni.Value(bits), exact || s.wraps.Load() || inexact(p, letter)
-	case v.Kind == abi.KindBigInt && integral && !s.wraps.Load():
+	case !integral:
+		return s.toFloating(p, v, letter)
+	case v.Kind == abi.KindBigInt && !s.wraps.Load():
 		return 0, overflow(p, letter)
 	}
-	// Python brings the rest down to an int or a float.
 	helper := "index"
-	switch {
-	case v.Kind == abi.KindBigInt && integral:
+	if v.Kind == abi.KindBigInt {
 		helper = "low_bits"
-	case v.Kind == abi.KindBigInt:
-		helper = "as_double"
-	case !integral:
-		helper = "real"
 	}
 	plain := s.host.Call(helper, p.Retain())
 	if plain == 0 {
 		return 0, false
 	}
 	defer plain.Release()
-	if integral || !plain.Is(cpy.TupleType) {
-		return s.toPrimitive(plain, letter)
-	}
-	parts, tuple := plain.Items() // the nearest double, and whether that is the number itself
-	defer tuple.Release()
-	rounds := s.wraps.Load() && v.Kind == abi.KindBigInt
-	if parts[1] != cpy.True && !rounds {
-		return 0, inexact(p, letter)
-	}
-	return s.toFloating(p, parts[0].Classify().Float(), letter, !rounds)
+	return s.toPrimitive(plain, letter)
 }
 
-func (s scope) toFloating(p cpy.Ptr, x float64, letter byte, exactly bool) (jni.Value, bool) {
-	narrow := float64(float32(x))
-	switch {
-	case letter == 'D':
-		return jni.Double(x), true
-	case math.IsInf(narrow, 0) && !math.IsInf(x, 0) && !s.wraps.Load():
-		return 0, overflow(p, letter)
+func (s scope) toFloating(p cpy.Ptr, v cpy.Value, letter byte) (jni.Value, bool) {
+	x, ok := v.Float(), true
+	if v.Kind != abi.KindFloat {
+		x, ok = p.AsFloat()
 	}
-	return jni.Float(float32(x)), !exactly || narrow == x || math.IsNaN(x) || inexact(p, letter)
+	value, held := jni.Double(x), x
+	if letter == 'F' {
+		value, held = jni.Float(float32(x)), float64(float32(x))
+	}
+	switch {
+	case !ok || s.wraps.Load() && v.Kind != abi.KindObject:
+		return value, ok
+	case math.IsInf(held, 0) && !math.IsInf(x, 0):
+		return 0, overflow(p, letter)
+	case v.Kind == abi.KindFloat:
+		return value, true
+	}
+	exact := s.host.Call("is_exactly", p.Retain(), cpy.Float(held))
+	return value, exact.Discard() && (exact == cpy.True || inexact(p, letter))
 }
 
 func overflow(p cpy.Ptr, letter byte) bool {

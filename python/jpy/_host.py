@@ -7,6 +7,7 @@ from _operator import index
 from builtins import callable, delattr, getattr, hash, repr, setattr, str, type  # noqa: UP029
 
 import _gojpy
+from _gojpy_support import is_exactly
 
 from . import _abi
 
@@ -53,39 +54,17 @@ def has_attribute(target: object, name: str) -> bool:
         return False
 
 
-def real(value: Any) -> int | float | tuple[float, bool]:
-    """Return a number as an int, as a float that may be rounded further, or as as_double does."""
-    if isinstance(value, (int, float)):
-        return value
+def real(value: Any) -> float:
+    """Return a float for any number but an int, which Go judges."""
     if not hasattr(type(value), "__float__") and not hasattr(type(value), "__index__"):
         raise TypeError(f"must be real number, not {type(value).__name__}")
-    try:
-        return index(value)
-    except TypeError:
-        from numbers import Number
-
-    if hasattr(value, "item") and not isinstance(value, Number):  # An array or a tensor of one item.
-        return real(value.item())
-    # Of any other object, __float__ is all that is known.
-    return as_double(value) if isinstance(value, Number) else float(value)
-
-
-def as_double(value: Any) -> tuple[float, bool]:
-    """Return the nearest double, and whether that is the number itself."""
-    nearest = float(getattr(value, "real", value))
-    return nearest, bool(value == nearest or (value != value and not getattr(value, "imag", 0)))
+    if not isinstance(value, int) and not is_exactly(value, float(value)):
+        raise ValueError(f"a Java double cannot hold {value!r} exactly (pass it through float() to round it)")
+    return value if isinstance(value, int) else float(value)
 
 
 def low_bits(value: int) -> int:
     return (value + 2**63) % 2**64 - 2**63
-
-
-def double(value: Any) -> int | float:
-    """Is real for getDoubleValue."""
-    plain = real(value)
-    if isinstance(plain, tuple) and not plain[1]:
-        raise ValueError(f"a Java double cannot hold {value!r} exactly (pass it through float() to round it)")
-    return plain[0] if isinstance(plain, tuple) else plain
 
 
 def text(value: object) -> object:

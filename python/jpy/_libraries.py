@@ -52,10 +52,16 @@ def _is_map(value: object) -> bool:
     return isinstance(value, JType) and any(type(vars(base).get("__array__")) is Whole for base in type(value).__mro__)
 
 
+def _column(value: Any) -> Any:
+    if _is_map(value):
+        return dict(value)
+    return list(value) if isinstance(value, JType) and hasattr(type(value), "__contains__") else value
+
+
 def _with_dicts(data: Any) -> Any:
     """Replace a Java map by a dict, and so the maps in a map or in a list of them."""
     if _is_map(data) or (type(data) is dict and any(map(_is_map, data.values()))):
-        return {key: dict(value) if _is_map(value) else value for key, value in dict(data).items()}
+        return {key: _column(value) for key, value in dict(data).items()}
     is_rows = isinstance(data, (list, tuple)) or (isinstance(data, JType) and hasattr(type(data), "__len__"))
     if is_rows and _is_map(next(iter(data), None)):
         return [dict(row) if _is_map(row) else row for row in data]

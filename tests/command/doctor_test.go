@@ -3,6 +3,7 @@ package command_test
 import (
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -52,4 +53,25 @@ public class PyLib { public static void startPython(String... paths) { throw new
 	assert.Regexp(t, `note +class path +missing.jar does not exist`, report)
 
 	assert.Equal(t, "3\n", succeeded(t, gojpy(t, nil, "java", "-cp", rival+":"+testenv.Compile(t, "", evalSource), "Eval", "1 + 2")))
+}
+
+func TestAMisspeltPropertyIsNamedOnceWithTheNearest(t *testing.T) {
+	t.Parallel()
+	const message = `the property "gojpy.colect" does not exist, and is ignored (the nearest is gojpy.collect)`
+	assert.Contains(t, succeeded(t, gojpy(t, nil, "doctor", "-Dgojpy.colect=never")), message)
+	result := gojpy(t, nil, "python", "-Dgojpy.colect=never", "-c", "import jpy; jpy.create_jvm(['-Dpyobject.cleanup=init'])")
+	assert.Equal(t, 1, strings.Count(result.Stderr, message))
+	assert.Contains(t, result.Stderr, "(the nearest is PyObject.cleanup)")
+}
+
+func TestLongAndDeepCallsUseNoDirectMemory(t *testing.T) {
+	t.Parallel()
+	const script = `
+import jpy
+def deeper(levels):
+    return jpy.get_type("java.util.Optional").empty().orElseGet(lambda: deeper(levels - 1)) if levels else 0
+call = jpy.cast(jpy.convert(__builtins__, "org.jpy.PyObject"), "org.jpy.PyObject").call
+print(sorted({call("max", *range(count)) for count in [17, 65, 300] * 200}), {deeper(90) for _ in range(20)})`
+	assert.Equal(t, "[16, 64, 299] {0}\n",
+		succeeded(t, gojpy(t, nil, "python", "-J-XX:MaxDirectMemorySize=64k", "-J-XX:+DisableExplicitGC", "-c", script)))
 }

@@ -16,8 +16,10 @@ var ErrNoConda = errors.New("none of micromamba, mamba and conda is on PATH")
 
 var testPackages = []string{"pytest==9.0.2", `numpy==2.3.5; python_version >= "3.11"`, `numpy==2.2.6; python_version < "3.11"`}
 
-// Python returns the executable of a virtual environment with pytest and NumPy.
-func Python() (string, error) { return Venv("python", testPackages...) }
+// Python returns the executable of a virtual environment with pytest, NumPy, pandas and Polars.
+func Python() (string, error) {
+	return Venv("python", append([]string{"pandas==2.3.3", "polars==1.35.2"}, testPackages...)...)
+}
 
 // PythonLinters returns the folder that holds ruff and mypy.
 func PythonLinters() (string, error) {

@@ -18,7 +18,8 @@ jvalue gojni_call(JNIEnv *env, int how, char result, jobject target, jmethodID m
   if (how == GOJNI_CONSTRUCTOR) {
     // If the constructor threw, NewObjectA would leave a local reference that nobody can delete.
     if (!(value.l = GOJNI_FN(env, AllocObject, jobject, jobject)(env, target))) return value;
-    GOJNI_FN(env, CallNonvirtualVoidMethodA, void, jobject, jobject, jmethodID, const jvalue *)(env, value.l, target, method, args);
+    GOJNI_FN(env, CallNonvirtualVoidMethodA, void, jobject, jobject, jmethodID, const jvalue *)(env, value.l, target, method,
+                                                                                                args);
     if (!gojni_pending(env)) return value;
     GOJNI_FN(env, DeleteLocalRef, void, jobject)(env, value.l);
     return (jvalue){.j = 0};

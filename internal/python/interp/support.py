@@ -10,6 +10,7 @@ import threading  # Imported on the starting thread, or finalising can hang.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
 
 
 def prepare(ending: "Callable[[], None]", embedded: bool) -> None:
@@ -134,3 +135,18 @@ def collect() -> None:
     import gc
 
     gc.collect()
+
+
+def is_exactly(value: "Any", double: float) -> bool:
+    """Return whether a number has lost nothing in becoming that double. A float may always be rounded."""
+    if isinstance(value, float):
+        return True
+    try:
+        return bool(value.__index__() == double)  # NumPy would round the int to compare them.
+    except (AttributeError, TypeError):
+        from numbers import Number
+
+    if isinstance(value, Number):
+        return value == double or (value != value and not getattr(value, "imag", 0))
+    # An array or a tensor of one item gives that. Of any other object, __float__ is all that is known.
+    return not hasattr(value, "item") or is_exactly(value.item(), double)

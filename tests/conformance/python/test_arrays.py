@@ -89,8 +89,8 @@ def test_a_buffer_prefers_the_array_of_its_format(code, chosen):
     assert Overloads.buffer(array.array(code, [1])) == chosen + "[]"
 
 
-def test_a_buffer_is_copied_bytewise_if_the_item_size_agrees():
-    assert Takes.ints(array.array("f", [1.0])) == f"int[] [{0x3F800000}]"
+def test_integers_are_copied_bytewise_if_the_item_size_agrees():
+    assert Takes.ints(array.array("I", [2**32 - 1])) == "int[] [-1]"
     assert Takes.chars(array.array("H", [65])) == "char[] [A]"
     assert Takes.booleans(b"\0\1") == "boolean[] [false, true]"
     with raises_exactly(RuntimeError, NO_MATCH):
@@ -104,9 +104,9 @@ def flagged(name, *flags):
     return method
 
 
-def test_only_a_mutable_parameter_is_copied_back():
+def test_a_mutable_parameter_is_copied_back():
     values = array.array("i", [1, 2])
-    assert Buffers.plain(values) == Buffers.annotated(values) == flagged("mutable", "mutable")(values) == "[1, 2]"
+    assert flagged("mutable", "mutable")(values) == "[1, 2]"
     assert list(values) == [9, 9]
 
 

@@ -44,7 +44,8 @@ final class Frame implements AutoCloseable {
     held = new PyObject[room];
     references = new Object[room];
     long size = Abi.FRAME_VALUES + (long) room * Abi.VALUE_BYTES;
-    memory = ((ByteBuffer) Natives.ask(Abi.ASK_ALLOCATE, size, null)).order(ByteOrder.nativeOrder());
+    memory =
+        ((ByteBuffer) Natives.ask(Abi.ASK_ALLOCATE, size, null)).order(ByteOrder.nativeOrder());
     text = memory.slice(Abi.FRAME_TEXT, 2 * Abi.TEXT_ROOM).order(memory.order()).asCharBuffer();
     address = (Long) Natives.ask(Abi.ASK_ADDRESS, 0, memory);
   }

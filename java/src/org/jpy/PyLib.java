@@ -347,7 +347,7 @@ public class PyLib {
   }
 
   static double getDoubleValue(long pointer) {
-    return apply("double", pointer, double.class);
+    return apply("real", pointer, double.class);
   }
 
   static String getStringValue(long pointer) {

@@ -142,7 +142,7 @@ public class PyObject implements AutoCloseable {
 
   /** Returns the value of a number that a double holds exactly. */
   public double getDoubleValue() {
-    return knows(Abi.KIND_FLOAT) ? Double.longBitsToDouble(bits) : apply("double", double.class);
+    return knows(Abi.KIND_FLOAT) ? Double.longBitsToDouble(bits) : apply("real", double.class);
   }
 
   /** Reports whether the object is {@code True}, or a true boolean of NumPy's. */

@@ -21,7 +21,8 @@ import org.jpy.PyObject;
 
 /**
  * Runs scripts that see the engine scope over the global one, and write to the first. Results are
- * handles, to the value of a closing expression or else to None, and Python's errors are the bridge's usual runtime exceptions.
+ * handles, to the value of a closing expression or else to None, and Python's errors are the
+ * bridge's usual runtime exceptions.
  */
 class ScriptEngineImpl extends AbstractScriptEngine implements Invocable {
   /** The system property that lists folders to put at the front of {@code sys.path}. */

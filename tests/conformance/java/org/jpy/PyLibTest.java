@@ -84,6 +84,19 @@ class PyLibTest extends Conformance {
   }
 
   @Test
+  void codeRunInTheCurrentLocalsLeavesTheFunctionsVariablesAlone() {
+    exec(
+        """
+        import jpy
+        def caller():
+            count = 1
+            jpy.get_type('org.jpy.PyLib').getCurrentLocals()['count'] = 2
+            return count
+        """);
+    assertPython("caller() == 1");
+  }
+
+  @Test
   void ensureGilHoldsTheGilOnlyAroundTheSupplier() {
     assertFalse(PyLib.hasGil());
     assertTrue(PyLib.ensureGil(PyLib::hasGil));

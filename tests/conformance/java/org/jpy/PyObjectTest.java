@@ -64,6 +64,17 @@ class PyObjectTest extends Conformance {
   }
 
   @Test
+  @Differs("exact-numbers")
+  void otherLibrariesBooleansAndLargeIntsAreNotMisread() {
+    assertTrue(eval("__import__('ctypes').c_bool(True)").getBooleanValue());
+    assertFalse(eval("__import__('ctypes').c_bool(False)").getBooleanValue());
+    assertEquals(0x1p70, eval("2**70").getDoubleValue());
+    assertPythonError("ValueError", () -> eval("2**53 + 1").getDoubleValue());
+    assertPythonError(
+        "ValueError", () -> eval("__import__('fractions').Fraction(1, 3)").getDoubleValue());
+  }
+
+  @Test
   void onlyTrueIsTrue() {
     assertTrue(eval("True").getBooleanValue());
     for (String value : List.of("False", "1", "'x'", "None")) {

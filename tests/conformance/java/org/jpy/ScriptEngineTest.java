@@ -127,4 +127,36 @@ class ScriptEngineTest extends Conformance {
     engine.eval("x = 'set'");
     assertEquals("set", engine.get("x"));
   }
+
+  @Test
+  @Differs("script-engine")
+  void functionsSeeTheScriptsImportsAndTheEnginesPresentValues() throws Exception {
+    ScriptEngine engine = new ScriptEngineManager().getEngineByName("python");
+    engine.put("untouched", 1L);
+    engine.eval("import math\nn = 0\ndef f():\n  global n\n  n += 1\n  return math.floor(x)\n");
+    engine.put("x", 2.5);
+    assertEquals("2", engine.eval("f()").toString());
+    engine.put("x", 3.5);
+    assertEquals("3", ((Invocable) engine).invokeFunction("f").toString());
+    assertEquals(List.of((byte) 2, 1L), List.of(engine.get("n"), engine.get("untouched")));
+    engine.eval("del x");
+    assertNull(engine.get("x"));
+    assertPythonError("NameError", () -> engine.eval("f", engine.createBindings()));
+  }
+
+  @Test
+  @Differs("script-engine")
+  void aClosingExpressionIsTheResult() throws ScriptException {
+    assertEquals(3, ((PyObject) factory.getScriptEngine().eval("a = 1\na + 2")).getIntValue());
+  }
+
+  @Test
+  void withoutAGlobalScopeScriptsSeeMain() throws ScriptException {
+    ScriptEngine engine = factory.getScriptEngine();
+    exec("given = 'from main'");
+    engine.eval("seen = given\nglobal changed");
+    engine.eval("global given\ngiven = 'from the script'");
+    assertEquals("from main", engine.get("seen"));
+    assertEquals("'from the script'", repr("given"));
+  }
 }
