@@ -47,7 +47,7 @@ func RunPython(java jvm.Config, args []string) (status int, err error) {
 //
 //	Made, Closed, Noticed, Released, Stale, Live, Backlog, PeakBacklog, Wrappers  int64
 //	WaitCall, WaitReturn, WaitConstructor, WaitClose, WaitCleanup                 time.Duration
-//	ForcedJava, ForcedGo, ForcedPython, CyclePasses, CycleHandles                 int64
+//	ForcedJava, ForcedFull, ForcedGo, ForcedPython, CyclePasses, CycleHandles     int64
 //	ForcedPause, LongestForcedPause                                               time.Duration
 type Counters = stats.Snapshot
 

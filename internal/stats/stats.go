@@ -42,6 +42,8 @@ type Snapshot struct {
 
 	// ForcedJava counts the Java collections that the bridge asked for.
 	ForcedJava int64 `json:"forced_java_collections"`
+	// ForcedFull counts those of them that stopped the program for the whole heap.
+	ForcedFull int64 `json:"forced_full_collections"`
 	// ForcedGo counts the Go collections that the bridge asked for.
 	ForcedGo int64 `json:"forced_go_collections"`
 	// ForcedPython counts the Python collections that the bridge asked for.

@@ -31,7 +31,10 @@ int gojni_run_main(size_t stack, uintptr_t handle);
 void gojni_dump_threads(void *dump_all_stacks, uintptr_t env);
 
 // tool.c
-extern int64_t gojni_collections;
+typedef struct {
+  int64_t count, total, longest, began;
+} gojni_pause_record;
+extern gojni_pause_record gojni_pauses;
 bool gojni_watch(void);
 int gojni_force_collection(void);
 int gojni_add_to_class_path(const char *jar);

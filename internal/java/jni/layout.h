@@ -74,5 +74,5 @@ enum { GOTI_SetEventCallbacks = 121, GOTI_AddCapabilities = 141, GOTI_AddToSyste
 
 // The table of callbacks is in the order of the events, and the capabilities are bits.
 enum { JVMTI_VERSION_1_2 = 0x30010200, JVMTI_ENABLE = 1, JVMTI_MIN_EVENT_TYPE_VAL = 50, JVMTI_EVENT_VM_DEATH = 51 };
-enum { JVMTI_EVENT_DATA_DUMP_REQUEST = 71, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH = 82 };
+enum { JVMTI_EVENT_DATA_DUMP_REQUEST = 71, JVMTI_EVENT_GARBAGE_COLLECTION_START = 81, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH = 82 };
 enum { GOCAN_generate_garbage_collection_events = 31 };

@@ -3,7 +3,7 @@
 #include "glue.h"
 
 JNIEnv *_Atomic gojni_tool;
-int64_t gojni_collections;
+gojni_pause_record gojni_pauses;
 
 bool gojni_open_tool(void) {
   JavaVM *vm = (JavaVM *)gojni_vm();
@@ -12,13 +12,22 @@ bool gojni_open_tool(void) {
   return gojni_tool;
 }
 
-static void collected(void) { __atomic_add_fetch(&gojni_collections, 1, __ATOMIC_RELAXED); }
+// The JVM calls these while it stands still, and for one pause at a time.
+static void pausing(void) { gojni_pauses.began = platform_now(true); }
+
+static void collected(void) {
+  int64_t took = gojni_pauses.began ? platform_now(true) - gojni_pauses.began : 0;
+  if (took > gojni_pauses.longest) __atomic_store_n(&gojni_pauses.longest, took, __ATOMIC_RELAXED);
+  __atomic_add_fetch(&gojni_pauses.total, took, __ATOMIC_RELAXED);
+  __atomic_add_fetch(&gojni_pauses.count, 1, __ATOMIC_RELEASE);
+}
 
 bool gojni_watch(void) {
   enum { FIRST = JVMTI_MIN_EVENT_TYPE_VAL };
   uint32_t capabilities[4] = {1u << GOCAN_generate_garbage_collection_events};
   void *callbacks[] = {[JVMTI_EVENT_VM_DEATH - FIRST] = gojniDying,
                        [JVMTI_EVENT_DATA_DUMP_REQUEST - FIRST] = gojniDump,
+                       [JVMTI_EVENT_GARBAGE_COLLECTION_START - FIRST] = pausing,
                        [JVMTI_EVENT_GARBAGE_COLLECTION_FINISH - FIRST] = collected};
   if (!gojni_open_tool()) return false;
   jint error = GOJNI_TOOL(AddCapabilities, void *)(gojni_tool, capabilities);

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"sync/atomic"
+	"time"
 )
 
 // Watcher is told of the JVM's events, on the JVM's threads.
@@ -41,8 +42,14 @@ func tell(event func()) {
 	event()
 }
 
-// Collections counts the JVM's collections since Watch, whoever asked for them.
-func Collections() int64 { return atomic.LoadInt64((*int64)(&C.gojni_collections)) }
+// Collections counts the times since Watch that the JVM stood still for its collector, whoever asked for that.
+// A concurrent cycle has several such pauses.
+func Collections() int64 { return atomic.LoadInt64((*int64)(&C.gojni_pauses.count)) }
+
+// Pauses returns how long they took in all, and the longest.
+func Pauses() (total, longest time.Duration) {
+	return time.Duration(atomic.LoadInt64((*int64)(&C.gojni_pauses.total))), time.Duration(atomic.LoadInt64((*int64)(&C.gojni_pauses.longest)))
+}
 
 // ForceCollection is JVMTI's ForceGarbageCollection.
 func (Env) ForceCollection() (ok bool) { return C.gojni_force_collection() == 0 }
