@@ -85,7 +85,8 @@ type Signals struct {
 // Stripe is the counters of one org.jpy.Stripe, on cache lines of their own.
 type Stripe struct {
 	Made, Closed, Noticed atomic.Int64
-	_                     [13]int64
+	InLoops               atomic.Int64 // the noticed handles that had a mirror
+	_                     [12]int64
 }
 
 // Stripes is how many there are. It is a power of two.
@@ -206,6 +207,8 @@ const (
 	AskLeakReport
 	AskSettle
 	AskPeek
+	AskTighten
+	AskRelease
 	AskRecordEvents
 	AskOpenLibrary
 	AskCloseLibrary

@@ -33,6 +33,8 @@ type Interpreter interface {
 	Hold(role Role, f func()) bool
 	// Release gives up one reference to each object. The caller holds the GIL.
 	Release(refs []uintptr)
+	// Yield gives up the GIL around f.
+	Yield(f func())
 	// Releasing reports whether the calling thread is inside Release.
 	Releasing() bool
 	// Worker runs the cleanup worker's loop on the calling goroutine.
@@ -44,13 +46,21 @@ const largestChunk = 256
 
 // Engine owns the release queue and applies the strategy in force.
 type Engine struct {
-	py       Interpreter
-	signals  *abi.Signals
-	queue    queue
-	governor governor
-	run      atomic.Uint32
-	policy   atomic.Pointer[policy]
-	workers  sync.WaitGroup
+	py      Interpreter
+	signals *abi.Signals
+	queue   queue
+	memory  Memory
+	run     atomic.Uint32
+	policy  atomic.Pointer[policy]
+	workers sync.WaitGroup
+
+	signalling        sync.Mutex
+	draining, drained atomic.Int64 // threads that are releasing, and references that they have released
+
+	// What outlasts a governor.
+	javaCost, pythonCost         cost
+	paused, longestPause, slowed atomic.Int64
+	warned                       atomic.Bool
 
 	observer           atomic.Pointer[func(int, time.Duration)]
 	peakBacklog, stale atomic.Int64
@@ -59,9 +69,9 @@ type Engine struct {
 
 // New returns an engine that does nothing until Begin.
 func New(py Interpreter, memory Memory, signals *abi.Signals) *Engine {
-	e := &Engine{py: py, signals: signals}
+	e := &Engine{py: py, memory: memory, signals: signals}
 	e.queue.init()
-	e.governor.init(e, memory)
+	e.javaCost.perUnit, e.pythonCost.perUnit = javaNanosPerByte, pythonNanosPerObject
 	e.adopt(settings.Settings{Strategy: strategy.Manual})
 	return e
 }
@@ -116,10 +126,18 @@ func (e *Engine) Cleanup() int {
 // DrainAll releases the whole backlog. The caller holds the GIL.
 func (e *Engine) DrainAll() int { return e.policy.Load().caller.Release(math.MaxInt) }
 
+// Draining reports whether a thread is releasing references that it took from the queue.
+func (e *Engine) Draining() bool { return e.draining.Load() > 0 }
+
+// Busy reports whether any reference is on its way to being released.
+func (e *Engine) Busy() bool { return e.signals.Backlog.Load() > 0 || e.Draining() }
+
 // drain releases at most `most` references, and stops once it has released `least` and
 // spent the budget. The caller holds the GIL. No lock is held, so destructors may do anything.
 func (e *Engine) drain(most, least int, budget time.Duration) (released int) {
 	began := time.Now()
+	e.draining.Add(1)
+	defer e.draining.Add(-1)
 	// Chunks start small, because one destructor may use up the whole budget.
 	for chunk := 1; released < most; chunk = min(2*chunk, largestChunk) {
 		refs, from := e.queue.take(min(chunk, most-released))
@@ -134,7 +152,7 @@ func (e *Engine) drain(most, least int, budget time.Duration) (released int) {
 		}
 		e.py.Release(refs)
 		released += len(refs)
-		e.governor.drained.Add(count)
+		e.drained.Add(count)
 		now := time.Now()
 		e.releaseWait.Add(now.Sub(from.noticed), count)
 		if released >= least && now.Sub(began) >= budget {
@@ -157,8 +175,9 @@ func (e *Engine) Count(s *stats.Snapshot) {
 	s.Backlog += e.signals.Backlog.Load()
 	s.PeakBacklog += e.peakBacklog.Load()
 	s.Stale += e.stale.Load()
-	s.ForcedPause += time.Duration(e.governor.paused.Load())
-	s.LongestForcedPause += time.Duration(e.governor.longestPause.Load())
+	s.ForcedPause += time.Duration(e.paused.Load())
+	s.Slowed += time.Duration(e.slowed.Load())
+	s.LongestForcedPause += time.Duration(e.longestPause.Load())
 }
 
 // ReleaseWait returns how long references lay in the queue.

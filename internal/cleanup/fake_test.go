@@ -95,6 +95,14 @@ func (p *fakePython) Release(refs []uintptr) {
 	}
 }
 
+func (p *fakePython) Yield(f func()) {
+	if p.gil != nil {
+		<-p.gil
+		defer func() { p.gil <- struct{}{} }()
+	}
+	f()
+}
+
 func (p *fakePython) Releasing() bool { return p.releasing.Load() }
 
 func (p *fakePython) Worker(loop func()) {

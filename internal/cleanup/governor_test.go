@@ -2,218 +2,176 @@ package cleanup
 
 import (
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/settings"
 )
 
-const mebibyte = 1 << 20
-
-// fakeMemory models the two heaps. Each handle and each wrapper pins one mebibyte.
-type fakeMemory struct {
-	host  *host
-	pause time.Duration // of each collection
-
-	other                int64 // mebibytes that nothing pins
-	kept, dead, inLoops  int64 // handles
-	queued               int64 // handles that were noticed and not yet released
-	untrimmed            int64 // mebibytes that are free but still resident
-	pools                bool  // freed memory stays resident, and is used again
-	pool                 int64
-	needsTrim            bool
-	lingering            int64 // mebibytes that were released, but wait for a Python collection
-	lingers              bool
-	keptWrappers, litter int64 // litter lies in Python's cyclic garbage
-	heapLimit            int64
-	javaCollections      int64
-
-	ownerRuns, pythonRuns, cycleRuns int
-	peak, heapPeak                   int64
-}
-
-func (m *fakeMemory) Resident() int64 {
-	size := m.other + m.Handles() + m.queued + m.untrimmed + m.lingering
-	if m.pools {
-		m.pool = max(m.pool, size)
-		size = m.pool
-	}
-	return size * mebibyte
-}
-
-func (m *fakeMemory) Lingers() bool          { return m.lingers }
-func (m *fakeMemory) Trim()                  { m.untrimmed = 0 }
-func (m *fakeMemory) Handles() int64         { return m.kept + m.dead + m.inLoops }
-func (m *fakeMemory) Wrappers() int64        { return m.keptWrappers + m.litter + m.inLoops }
-func (m *fakeMemory) JavaCollections() int64 { return m.javaCollections }
-
-func (m *fakeMemory) JavaHeap() (used, limit int64) {
-	if m.heapLimit == 0 {
-		return 0, 0
-	}
-	return m.Wrappers() * mebibyte, m.heapLimit
-}
-
-func (m *fakeMemory) CollectOwners() {
-	m.ownerRuns++
-	time.Sleep(m.pause)
-	m.host.abandon(int(m.dead))
-	m.queued, m.dead = m.queued+m.dead, 0
-}
-
-func (m *fakeMemory) CollectPython() {
-	m.pythonRuns++
-	time.Sleep(m.pause)
-	m.litter, m.lingering = 0, 0
-}
-
-func (m *fakeMemory) CollectCycles() int {
-	m.cycleRuns++
-	time.Sleep(m.pause)
-	freed := m.inLoops
-	m.inLoops = 0
-	return int(freed)
-}
-
-func (m *fakeMemory) runs() int { return m.ownerRuns + m.pythonRuns + m.cycleRuns }
-
-// produce makes count bridge calls, a millisecond apart, each of which adds one to kind.
-func (m *fakeMemory) produce(count int, kind *int64) {
-	for range count {
-		m.host.call(true, func() {
-			*kind++
-			used, _ := m.JavaHeap()
-			m.peak, m.heapPeak = max(m.peak, m.Resident()), max(m.heapPeak, used)
-		})
-		time.Sleep(time.Millisecond)
-	}
-}
-
-// idle lets the worker's governor look at memory for a while.
-func (m *fakeMemory) idle(d time.Duration) {
-	g, p := &m.host.governor, m.host.policy.Load()
-	hold := func(f func()) { m.host.python.enter(f) }
-	for range d / idlePoll {
-		time.Sleep(idlePoll)
-		g.poll(p, hold)
-		g.watchSurvivors(p, hold)
-		g.watchQuiet(p, hold)
-		g.watchLingering(hold)
-	}
-}
-
-// govern runs body on a fake clock. No worker runs, so the model needs no lock.
-func govern(t *testing.T, change func(*settings.Settings), body func(*testing.T, *fakeMemory)) {
-	synctest.Test(t, func(t *testing.T) {
-		m := &fakeMemory{pause: 5 * time.Millisecond}
-		m.host = newHost(withStrategy(strategy.Manual), m)
-		m.host.python.destructor = func(uintptr) {
-			if m.queued--; m.needsTrim {
-				m.untrimmed++
-			} else if m.lingers {
-				m.lingering++
-			}
-		}
-		m.host.start(1)
-		s := settings.Default()
-		if change != nil {
-			change(&s)
-		}
-		m.host.adopt(s)
-		body(t, m)
-		assert.Empty(t, m.host.python.faults)
-	})
-}
+var budget = settings.Default().Pause
 
 func TestDroppedHandlesKeepMemoryWithinOneStep(t *testing.T) {
 	for _, needsTrim := range []bool{false, true} {
-		govern(t, nil, func(t *testing.T, m *fakeMemory) {
-			m.needsTrim = needsTrim
+		w := smallHeap
+		w.needsTrim = needsTrim
+		govern(t, w, nil, func(t *testing.T, m *model) {
 			m.produce(6000, &m.dead)
-			assert.LessOrEqual(t, m.peak, int64(leastStep+mebibyte))
-			assert.Equal(t, 6000*mebibyte/leastStep, m.ownerRuns)
-			assert.Zero(t, m.cycleRuns+m.pythonRuns)
+			w := m.now()
+			assert.LessOrEqual(t, w.peak, int64(leastStep+mebibyte))
+			assert.Equal(t, 6000*mebibyte/leastStep, w.ran[Full])
+			assert.Equal(t, w.ran[Full], w.forced())
 		})
 	}
 }
 
 func TestWhatLingersOnAFreeThreadedBuildIsCollected(t *testing.T) {
-	govern(t, nil, func(t *testing.T, m *fakeMemory) {
-		m.lingers = true
+	w := smallHeap
+	w.lingers = true
+	govern(t, w, nil, func(t *testing.T, m *model) {
 		m.produce(3000, &m.dead)
-		assert.LessOrEqual(t, m.peak, int64(leastStep+mebibyte))
-
-		before := m.pythonRuns
-		m.CollectOwners()
-		m.host.Cleanup()
-		assert.Positive(t, m.lingering)
-		m.idle(time.Minute)
-		assert.Zero(t, m.lingering)
-		assert.Equal(t, before+1, m.pythonRuns, "one collection follows a burst of releases")
+		time.Sleep(time.Second)
+		before := m.now()
+		assert.LessOrEqual(t, before.peak, int64(leastStep+mebibyte))
+		m.Collect(Full)
+		time.Sleep(time.Minute)
+		assert.Zero(t, m.now().lingering)
+		assert.Equal(t, before.pythonRuns+1, m.now().pythonRuns, "one collection follows a burst of releases")
 	})
 }
 
 func TestEachForcedPauseIsCounted(t *testing.T) {
-	govern(t, nil, func(t *testing.T, m *fakeMemory) {
+	govern(t, smallHeap, nil, func(t *testing.T, m *model) {
 		m.produce(129, &m.dead)
-		m.pause = 3 * time.Millisecond
+		m.change(func() { m.full = 3 * time.Millisecond })
 		m.produce(128, &m.dead)
-		assert.Equal(t, 2, m.runs())
+		assert.Equal(t, 2, m.now().forced())
 		assert.Equal(t, 8*time.Millisecond, m.host.counters().ForcedPause)
 		assert.Equal(t, 5*time.Millisecond, m.host.counters().LongestForcedPause)
 	})
 }
 
 func TestCollectionsBackOffWhileMemoryRightlyGrows(t *testing.T) {
-	govern(t, nil, func(t *testing.T, m *fakeMemory) {
-		const size = 20_000
+	const size = 20_000
+	govern(t, smallHeap, nil, func(t *testing.T, m *model) {
 		m.produce(size, &m.kept)
-		assert.Positive(t, m.ownerRuns)
-		assert.Less(t, m.ownerRuns, size*mebibyte/leastStep/10)
+		assert.Positive(t, m.now().forced())
+		assert.Less(t, m.now().forced(), size*mebibyte/leastStep/10)
+	})
+	govern(t, largeHeap, nil, func(t *testing.T, m *model) {
+		m.produce(size, &m.kept)
+		assert.Less(t, m.now().ran[Concurrent], 10)
+		assert.Less(t, m.host.counters().Slowed, largeHeap.cycle, "only the first cycle is waited for")
 	})
 }
 
 func TestBackingOffEndsWhenACollectionFreesSomething(t *testing.T) {
-	govern(t, nil, func(t *testing.T, m *fakeMemory) {
+	govern(t, smallHeap, nil, func(t *testing.T, m *model) {
 		m.produce(2000, &m.kept)
-		m.kept, m.dead = 0, m.kept
+		m.change(func() { m.kept, m.dead = 0, m.kept })
 		m.produce(2000, &m.dead)
-		m.peak = 0
+		m.change(func() { m.peak = 0 })
 		m.produce(2000, &m.dead)
-		assert.LessOrEqual(t, m.peak, int64(leastStep+mebibyte))
+		assert.LessOrEqual(t, m.now().peak, int64(leastStep+mebibyte))
 	})
 }
 
-func TestGrowthWithoutHandlesForcesNothing(t *testing.T) {
-	govern(t, nil, func(t *testing.T, m *fakeMemory) {
+func TestGrowthThatIsNotOursForcesNothing(t *testing.T) {
+	govern(t, smallHeap, nil, func(t *testing.T, m *model) {
 		m.produce(5000, &m.other)
-		assert.Zero(t, m.runs())
+		assert.Zero(t, m.now().forced())
+	})
+	w := smallHeap
+	w.heapLimit, w.kept, w.keptWrappers = 8<<30, 10, 10
+	govern(t, w, nil, func(t *testing.T, m *model) {
+		m.produce(5000, &m.java)
+		assert.Zero(t, m.now().forced())
 	})
 }
 
-func TestSlowCollectionsTakeAtMostAThirdOfTheTime(t *testing.T) {
-	govern(t, nil, func(t *testing.T, m *fakeMemory) {
-		m.pause = time.Second
+func TestALargeHeapGetsYoungCollectionsAndNoCallWaits(t *testing.T) {
+	govern(t, largeHeap, nil, func(t *testing.T, m *model) {
+		m.produce(6000, &m.dead)
+		w := m.now()
+		assert.Less(t, w.peak, int64(leastStep*9/8))
+		assert.Equal(t, w.ran[Young], w.forced())
+		assert.Zero(t, w.longestCall)
+	})
+}
+
+func TestSlowYoungCollectionsTakeLittleOfTheTime(t *testing.T) {
+	w := largeHeap
+	w.young = 5 * time.Millisecond
+	govern(t, w, nil, func(t *testing.T, m *model) {
 		began := time.Now()
 		m.produce(20_000, &m.dead)
-		assert.Greater(t, m.ownerRuns, 5)
-		assert.LessOrEqual(t, m.host.counters().ForcedPause-m.pause, time.Since(began)/3)
+		assert.Less(t, m.host.counters().ForcedPause, time.Since(began)/50)
+	})
+}
+
+func TestOldHandlesGetConcurrentCyclesThatSlowAFastProducer(t *testing.T) {
+	for _, young := range []time.Duration{0, time.Millisecond} {
+		w := largeHeap
+		w.young = young
+		govern(t, w, nil, func(t *testing.T, m *model) {
+			m.produce(20_000, &m.old)
+			w := m.now()
+			assert.Zero(t, w.ran[Full])
+			assert.Less(t, w.peak, int64(2<<30), "unslowed, each cycle would let 2000 pile up, and miss them")
+			assert.Positive(t, m.host.counters().Slowed)
+			assert.LessOrEqual(t, w.longestCall, budget)
+		})
+	}
+}
+
+func TestTheLimitHoldsWhateverItCosts(t *testing.T) {
+	const limit = 1400 * mebibyte
+	for _, cycle := range []time.Duration{0, largeHeap.cycle} {
+		w := largeHeap
+		w.cycle = cycle
+		for _, pick := range []func(*model) *int64{
+			func(m *model) *int64 { return &m.dead },
+			func(m *model) *int64 { return &m.old },
+			func(m *model) *int64 { return &m.finalised },
+		} {
+			govern(t, w, func(s *settings.Settings) { s.Memory = limit }, func(t *testing.T, m *model) {
+				m.produce(6000, pick(m))
+				assert.Less(t, m.now().peak+w.java*mebibyte, int64(limit))
+			})
+		}
+	}
+}
+
+func TestALimitThatCannotBeKeptDrawsFewCollections(t *testing.T) {
+	w := largeHeap
+	w.limit = 1100 * mebibyte
+	govern(t, w, nil, func(t *testing.T, m *model) {
+		m.produce(3000, &m.kept)
+		assert.Positive(t, m.now().ran[Full])
+		assert.Less(t, m.now().ran[Full], 10)
+	})
+}
+
+func TestAFullCollectionThatProvesSlowIsNotTriedAThirdTime(t *testing.T) {
+	w := smallHeap
+	w.full, w.java = time.Second, 10
+	govern(t, w, nil, func(t *testing.T, m *model) {
+		m.produce(6000, &m.dead)
+		assert.Equal(t, 2, m.now().ran[Full])
 	})
 }
 
 func TestOnlyAdaptiveWithCollectAutoForcesCollections(t *testing.T) {
+	w := smallHeap
+	w.heapLimit = 1024 * mebibyte
 	for _, name := range allStrategies {
 		for _, collect := range []bool{false, true} {
-			govern(t, func(s *settings.Settings) { s.Strategy, s.Collect = name, collect }, func(t *testing.T, m *fakeMemory) {
-				m.heapLimit = 1024 * mebibyte
+			govern(t, w, func(s *settings.Settings) { s.Strategy, s.Collect = name, collect }, func(t *testing.T, m *model) {
 				m.produce(1000, &m.dead)
 				m.produce(1000, &m.litter)
 				m.host.python.enter(func() { m.host.Leaving(true, true) })
-				assert.Equal(t, name == strategy.Adaptive && collect, m.runs() > 0, "%s, collect %t", name, collect)
+				assert.Equal(t, name == strategy.Adaptive && collect, m.now().forced() > 0, "%s, collect %t", name, collect)
 			})
 		}
 	}
@@ -221,153 +179,85 @@ func TestOnlyAdaptiveWithCollectAutoForcesCollections(t *testing.T) {
 
 func TestTheWorkerCollectsWhenNoCallIsMade(t *testing.T) {
 	for collect, want := range map[bool]int{true: 200, false: 0} {
-		govern(t, func(s *settings.Settings) { s.Collect = collect }, func(t *testing.T, m *fakeMemory) {
-			h := m.host
-			h.Begin(1, h.policy.Load().Settings)
-			pass(idlePoll)
-			h.governor.exclusively(func() { m.dead = 200 })
-			pass(time.Minute)
-			h.Halt()
-			assert.Equal(t, want, h.python.releasedCount())
+		govern(t, smallHeap, func(s *settings.Settings) { s.Collect = collect }, func(t *testing.T, m *model) {
+			m.change(func() { m.dead = 200 })
+			time.Sleep(time.Minute)
+			assert.Equal(t, want, m.host.python.releasedCount())
 		})
 	}
 }
 
 func TestWrappersInPythonsGarbageDoNotFillTheJavaHeap(t *testing.T) {
-	govern(t, nil, func(t *testing.T, m *fakeMemory) {
-		m.heapLimit = 512 * mebibyte
+	w := smallHeap
+	w.heapLimit = 512 * mebibyte
+	govern(t, w, nil, func(t *testing.T, m *model) {
 		m.produce(3000, &m.litter)
-		assert.LessOrEqual(t, m.heapPeak, m.heapLimit/heapSteps+mebibyte)
-		assert.Zero(t, m.ownerRuns+m.cycleRuns)
+		assert.LessOrEqual(t, m.now().heapPeak, w.heapLimit/heapSteps+2*mebibyte)
+		assert.Equal(t, m.now().pythonRuns, m.now().forced())
 	})
 }
 
-func TestANearlyFullJavaHeapCutsTheRestShort(t *testing.T) {
-	govern(t, nil, func(t *testing.T, m *fakeMemory) {
-		m.heapLimit, m.pause = 512*mebibyte, time.Second
-		m.produce(3000, &m.litter)
-		assert.Less(t, m.heapPeak, m.heapLimit)
+func TestANearlyFullJavaHeapIsWorthALongPythonCollection(t *testing.T) {
+	w := smallHeap
+	w.heapLimit, w.python, w.pythonObjects = 512*mebibyte, time.Second, 20_000_000
+	govern(t, w, nil, func(t *testing.T, m *model) {
+		for i := range 300 {
+			m.produce(10, &m.litter)
+			m.change(func() { m.collections++ })
+			if i == 30 {
+				assert.Zero(t, m.now().pythonRuns, "there is room yet")
+			}
+		}
+		assert.Less(t, m.now().heapPeak, w.heapLimit)
 	})
 }
 
 func TestPythonCollectionsBackOffWhileWrappersAreKept(t *testing.T) {
-	govern(t, nil, func(t *testing.T, m *fakeMemory) {
-		m.heapLimit = 1024 * mebibyte
+	w := smallHeap
+	w.heapLimit = 1024 * mebibyte
+	govern(t, w, nil, func(t *testing.T, m *model) {
 		m.produce(1000, &m.keptWrappers)
-		assert.Positive(t, m.pythonRuns)
-		assert.Less(t, m.pythonRuns, heapSteps/2)
-	})
-}
-
-func TestCyclesAreCollectedWhenOrdinaryCleanupDoesNotHelp(t *testing.T) {
-	govern(t, nil, func(t *testing.T, m *fakeMemory) {
-		m.produce(3000, &m.inLoops)
-		assert.LessOrEqual(t, m.peak, int64(leastStep+mebibyte))
-	})
-	govern(t, func(s *settings.Settings) { s.AutoCycles = false }, func(t *testing.T, m *fakeMemory) {
-		m.produce(3000, &m.inLoops)
-		m.javaCollections++
-		m.idle(time.Minute)
-		assert.Zero(t, m.cycleRuns)
-	})
-}
-
-func TestFruitlessCyclePassesGrowRare(t *testing.T) {
-	govern(t, nil, func(t *testing.T, m *fakeMemory) {
-		m.keptWrappers = 1
-		m.produce(20_000, &m.kept)
-		assert.Positive(t, m.cycleRuns)
-		assert.Less(t, m.cycleRuns, m.ownerRuns/2)
-	})
-}
-
-func TestHandlesThatOutliveAJavaCollectionCallForACyclePass(t *testing.T) {
-	govern(t, nil, func(t *testing.T, m *fakeMemory) {
-		// The loops take the place of other memory, so that growth gives no sign of them.
-		m.other = 2 * leastSurvivors
-		m.idle(time.Second)
-		m.other, m.inLoops = 0, m.other
-		m.idle(time.Minute)
-		assert.Zero(t, m.cycleRuns, "without a Java collection nothing is known to survive")
-
-		for range 2 {
-			m.javaCollections++
-			m.idle(2 * leastWindow)
-		}
-		assert.Equal(t, 1, m.cycleRuns)
-		assert.Zero(t, m.inLoops)
-	})
-}
-
-func TestASteadyNumberOfHandlesCallsForOneCyclePassOnly(t *testing.T) {
-	govern(t, nil, func(t *testing.T, m *fakeMemory) {
-		m.kept, m.keptWrappers = 5*leastSurvivors, 1
-		for range 100 {
-			m.javaCollections++
-			m.idle(10 * time.Second)
-		}
-		assert.Equal(t, 1, m.runs())
-	})
-}
-
-func TestAFewLoopsAreCollectedOnceTheProgramIsQuiet(t *testing.T) {
-	govern(t, nil, func(t *testing.T, m *fakeMemory) {
-		m.inLoops = 5
-		m.idle(time.Minute)
-		assert.Zero(t, m.cycleRuns, "they have survived no collection yet")
-		m.javaCollections++
-		m.idle(2 * time.Second)
-		assert.Zero(t, m.inLoops)
-	})
-}
-
-func TestHandlesThatRightlyTrickleInDrawFewPasses(t *testing.T) {
-	govern(t, nil, func(t *testing.T, m *fakeMemory) {
-		m.keptWrappers = 1
-		for range 500 {
-			m.kept++
-			m.javaCollections++
-			m.idle(3 * time.Second)
-		}
-		assert.Equal(t, 3, m.cycleRuns)
-	})
-}
-
-func TestSlowPassesThatFreeLoopsDoNotLetThemPileUp(t *testing.T) {
-	govern(t, nil, func(t *testing.T, m *fakeMemory) {
-		m.pause = 50 * time.Millisecond
-		m.produce(4000, &m.inLoops)
-		assert.Less(t, m.peak, int64(2*leastStep))
+		assert.Positive(t, m.now().pythonRuns)
+		assert.Less(t, m.now().pythonRuns, heapSteps/2)
 	})
 }
 
 func TestMemoryStaysBoundedThoughTheAllocatorKeepsWhatIsFreed(t *testing.T) {
-	govern(t, nil, func(t *testing.T, m *fakeMemory) {
-		m.pools = true
+	w := smallHeap
+	w.pools = true
+	govern(t, w, nil, func(t *testing.T, m *model) {
 		m.produce(6000, &m.dead)
-		early := m.peak
+		early := m.now().peak
 		m.produce(54_000, &m.dead)
 		assert.Less(t, early, int64(3*leastStep))
-		assert.Less(t, m.peak, early*6/5)
+		assert.Less(t, m.now().peak, early*6/5)
 	})
 }
 
 func TestAWrongGuessAtReuseWearsOff(t *testing.T) {
-	guess := func(m *fakeMemory) *reuseWatch {
-		r := &m.host.governor.reuse
+	guess := func(m *model) *reuseWatch {
+		r := &m.host.policy.Load().governor.reuse
 		r.grew(20, 0, 2*leastStep, true)
 		r.grew(40, 0, 2*leastStep, true)
-		require.True(t, r.due(20))
+		assert.True(t, r.due(20))
 		return r
 	}
-	govern(t, nil, func(t *testing.T, m *fakeMemory) {
+	// The test is the worker.
+	produce := func(m *model, count int, kind *int64) {
+		for range count {
+			m.produce(1, kind)
+			m.host.policy.Load().governor.watch()
+		}
+	}
+	manual := func(s *settings.Settings) { s.Strategy = strategy.Manual }
+	govern(t, smallHeap, manual, func(t *testing.T, m *model) {
 		r := guess(m)
-		m.produce(100, &m.kept)
+		produce(m, 100, &m.kept)
 		assert.False(t, r.active(), "the collection freed nothing")
 	})
-	govern(t, nil, func(t *testing.T, m *fakeMemory) {
+	govern(t, smallHeap, manual, func(t *testing.T, m *model) {
 		r := guess(m)
-		m.produce(3000, &m.dead)
+		produce(m, 3000, &m.dead)
 		assert.Greater(t, r.quota, 100.0)
 	})
 }

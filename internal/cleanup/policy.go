@@ -18,6 +18,7 @@ type policy struct {
 	wake      chan struct{}
 	lasts     context.Context
 	end       context.CancelFunc
+	governor  governor
 
 	// The queue as each kind of thread sees it.
 	caller, constructor, worker view
@@ -30,13 +31,26 @@ func (e *Engine) adopt(s settings.Settings) *policy {
 	p.caller = view{e, p, func(f func()) { f() }}
 	p.constructor = view{e, p, func(f func()) { e.py.Hold(Constructor, f) }}
 	p.worker = view{e, p, func(f func()) { e.py.Hold(Cleaner, f) }}
+	p.governor = governor{engine: e, policy: p, memory: e.memory, alarms: make(chan struct{}, 1)}
 	if old := e.policy.Swap(p); old != nil {
 		old.end()
 	}
-	e.signals.OuterAt.Store(int64(cmp.Or(p.occasions.Outermost, math.MaxInt)))
-	e.signals.NestedAt.Store(int64(cmp.Or(p.occasions.Nested, math.MaxInt)))
-	e.signals.Polling.Store(int64(p.occasions.Poll))
+	e.signal()
 	return p
+}
+
+// signal tells the C side when to call Leaving.
+func (e *Engine) signal() {
+	e.signalling.Lock()
+	defer e.signalling.Unlock()
+	p := e.policy.Load()
+	outer, nested := cmp.Or(p.occasions.Outermost, math.MaxInt), cmp.Or(p.occasions.Nested, math.MaxInt)
+	if p.governor.brake.patience.Load() > 0 {
+		outer, nested = 0, 0
+	}
+	e.signals.OuterAt.Store(int64(outer))
+	e.signals.NestedAt.Store(int64(nested))
+	e.signals.Polling.Store(int64(p.occasions.Poll))
 }
 
 // Constructed is called by whoever makes a Java handle, if the strategy asks for that.
@@ -51,6 +65,7 @@ func (e *Engine) Constructed() {
 func (e *Engine) Leaving(outermost, poll bool) {
 	p := e.policy.Load()
 	p.strategy.Leaving(&p.caller, strategy.Call{Outermost: outermost, Poll: poll})
+	p.governor.obey()
 }
 
 // view is the strategy.Queue.
@@ -62,6 +77,7 @@ type view struct {
 
 func (v *view) Len() int                  { return int(v.engine.signals.Backlog.Load()) }
 func (v *view) Arrivals() <-chan struct{} { return v.policy.wake }
+func (v *view) Alarms() <-chan struct{}   { return v.policy.governor.alarms }
 func (v *view) Release(most int) int      { return v.release(most, 0, math.MaxInt64) }
 
 func (v *view) ReleaseFor(least int, budget time.Duration) int {
@@ -78,13 +94,12 @@ func (v *view) release(most, least int, budget time.Duration) int {
 }
 
 func (v *view) WatchMemory() {
-	g, p := &v.engine.governor, v.policy
-	if !p.Collect {
-		return
-	}
-	if g.poll(p, v.hold); v == &p.worker {
-		g.watchSurvivors(p, v.hold)
-		g.watchQuiet(p, v.hold)
-		g.watchLingering(v.hold)
+	switch p := v.policy; {
+	case !p.Collect:
+	case v == &p.worker:
+		p.governor.watch()
+	default:
+		p.governor.watchHeap(v)
+		p.governor.look()
 	}
 }

@@ -43,17 +43,12 @@ func (r *reuseWatch) grew(freed, left, size int64, kept bool) {
 }
 
 // relieveReused collects because the quota is full.
-func (g *governor) relieveReused(p *policy) {
-	r, before, size := &g.reuse, g.memory.Handles(), g.memory.Resident()
-	helped := func() bool { return float64(before-g.memory.Handles()) >= r.quota/2 }
-	g.restUntil = g.pause(collectionRest, g.memory.CollectOwners)
-	g.engine.DrainAll()
-	if !helped() && g.chanceForCycles(p) {
-		g.collectCycles()
-	}
+func (g *governor) relieveReused() {
+	r, before, size := &g.reuse, g.memory.Handles(), g.size()
+	helped := g.relieve(false, func() bool { return float64(before-g.memory.Handles()) >= r.quota/2 })
 	r.floor = g.memory.Handles()
 	switch {
-	case !helped():
+	case !helped:
 		*r = reuseWatch{}
 	case size > r.pool+edge:
 		r.pool, r.quota, r.creep = size, float64(r.perStep), max(r.creep/2, leastCreep)

@@ -11,6 +11,7 @@ const NoNode Node = -1
 // Facts is what Python says of one object.
 type Facts struct {
 	References int64     // its reference count
+	Unseen     bool      // it was not looked at, and so is a root
 	Wrapper    bool      // it pins a Java object
 	Referents  []uintptr // once for each reference that it owns; valid until the next question
 }
@@ -21,9 +22,10 @@ type Graph struct {
 	Handles []Node    // the node of each handle
 
 	adjacency
-	index   *index
-	wrapper []bool
-	rooted  []bool // something other than a handle keeps it alive
+	index       *index
+	wrapper     []bool
+	unexplained []int64 // while it is walked, the references that are neither handles nor edges
+	rooted      []bool  // something other than a handle keeps it alive
 }
 
 // adjacency lists the edges of node n at edges[starts[n]:starts[n+1]].
@@ -72,43 +74,61 @@ func (a adjacency) reversed() adjacency {
 
 // Walk visits all that the handles' objects reach, and stops at objects known to be roots.
 func Walk(handles, roots []uintptr, inspect func(object uintptr) Facts) *Graph {
-	g := &Graph{Handles: make([]Node, len(handles)), index: newIndex()}
-	g.starts = []int32{0}
+	g := Begin(roots)
+	for _, object := range handles {
+		g.AddHandle(object)
+	}
+	g.Expand(inspect)
+	return g.End()
+}
+
+// Begin starts a walk that is taken step by step. Any handle or reference that it does not see makes a root.
+func Begin(roots []uintptr) *Graph {
+	g := &Graph{index: newIndex(), adjacency: adjacency{starts: []int32{0}}}
 	for _, root := range roots {
 		*g.index.place(root) = rootEntry
 	}
-	var unexplained []int64 // references that are neither handles nor edges
-	refer := func(object uintptr) Node {
-		entry := g.index.place(object)
-		if *entry == rootEntry {
-			return NoNode
-		}
-		if *entry == 0 {
-			g.Objects, unexplained = append(g.Objects, object), append(unexplained, 0)
-			*entry = int32(len(g.Objects))
-		}
-		unexplained[*entry-1]--
-		return *entry - 1
+	return g
+}
+
+// AddHandle may be called while the graph is expanded too.
+func (g *Graph) AddHandle(object uintptr) { g.Handles = append(g.Handles, g.refer(object)) }
+
+func (g *Graph) refer(object uintptr) Node {
+	entry := g.index.place(object)
+	if *entry == rootEntry {
+		return NoNode
 	}
-	for i, object := range handles {
-		g.Handles[i] = refer(object)
+	if *entry == 0 {
+		g.Objects, g.unexplained = append(g.Objects, object), append(g.unexplained, 0)
+		*entry = int32(len(g.Objects))
 	}
-	for n := 0; n < len(g.Objects); n++ {
+	g.unexplained[*entry-1]--
+	return *entry - 1
+}
+
+// Expand visits, breadth first, what has been found and not yet visited.
+func (g *Graph) Expand(inspect func(object uintptr) Facts) {
+	for n := len(g.wrapper); n < len(g.Objects); n++ {
 		facts := inspect(g.Objects[n])
-		unexplained[n] += facts.References
-		g.wrapper = append(g.wrapper, facts.Wrapper)
+		g.unexplained[n] += facts.References
+		g.wrapper, g.rooted = append(g.wrapper, facts.Wrapper), append(g.rooted, facts.Unseen)
 		for _, referent := range facts.Referents {
-			if to := refer(referent); to != NoNode {
+			if to := g.refer(referent); to != NoNode {
 				g.edges = append(g.edges, to)
 			}
 		}
 		g.starts = append(g.starts, int32(len(g.edges)))
 	}
-	g.rooted = make([]bool, len(g.Objects))
-	for n, count := range unexplained {
+}
+
+// End finds the roots.
+func (g *Graph) End() *Graph {
+	for n, count := range g.unexplained {
 		// Too few references means that some type misreports its own, so nothing about it is sure.
-		g.rooted[n] = count != 0
+		g.rooted[n] = g.rooted[n] || count != 0
 	}
+	g.unexplained = nil
 	g.spread(g.rooted, nil)
 	return g
 }

@@ -49,6 +49,35 @@ func (g *Graph) Mirror() Mirror {
 	return m
 }
 
+// Groups numbers the parts of the mirror that no edge joins, and returns the number of each candidate's.
+func (m Mirror) Groups() []int32 {
+	leaders := make([]int32, len(m.Nodes))
+	for c := range leaders {
+		leaders[c] = int32(c)
+	}
+	leader := func(c int32) int32 {
+		for ; leaders[c] != c; c = leaders[c] {
+			leaders[c] = leaders[leaders[c]]
+		}
+		return c
+	}
+	for c := range int32(len(m.Nodes)) {
+		for _, to := range m.Edges[m.Starts[c]:m.Starts[c+1]] {
+			a, b := leader(c), leader(to)
+			leaders[max(a, b)] = min(a, b)
+		}
+	}
+	of, count := make([]int32, len(leaders)), int32(0)
+	for c := range int32(len(of)) {
+		if first := leader(c); first == c {
+			of[c], count = count, count+1
+		} else {
+			of[c] = of[first]
+		}
+	}
+	return of
+}
+
 // Dead tells for each node whether neither a root nor a surviving handle reaches it.
 func (g *Graph) Dead(deadHandles []int32) []bool {
 	gone := make([]bool, len(g.Handles))

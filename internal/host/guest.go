@@ -54,61 +54,21 @@ func (h *Host) Notice() {
 	_ = h.border.InJava(func(env jni.Env) bool { return h.java.scan.Do(env) }) // what a full heap hides is found later
 }
 
-// Collect runs Java's collector if that could free a Python object.
-func (h *Host) Collect() {
-	if h.collectJava() {
-		h.forcedJava.Add(1)
-	}
-}
-
-func (h *Host) collectJava() bool {
-	collected := h.javaHandles() > 0 && h.border.InJava(jni.Env.ForceCollection) == nil
-	if collected {
-		h.Notice()
-	}
-	return collected
-}
-
-// CollectCycles is the automatic pass.
-func (h *Host) CollectCycles() int { return h.cycles.Collect(0).Handles }
-
 // FreeCycles is the pass that a program asks for.
 func (h *Host) FreeCycles() (freed cyclepass.Freed, err error) {
 	err = interp.Hold(cpy.Caller, 0, func() { freed = h.cycles.Collect(cyclepass.Patience) })
 	return freed, err
 }
 
-// JavaHeap returns zeros if there is no JVM.
-func (h *Host) JavaHeap() (used, limit int64) {
-	_ = h.border.InJava(func(env jni.Env) bool {
-		inUse, ok := h.java.heapUsed.Call(env)
-		if ok {
-			var most jni.Value
-			most, ok = h.java.heapLimit.Call(env)
-			used, limit = int64(inUse), int64(most)
-		}
-		return ok
-	})
-	return used, limit
-}
-
-// JavaCollections counts Java's collections, whoever asked for them.
-func (*Host) JavaCollections() int64 { return jni.Collections() }
-
 // Count adds Java's counters to s.
 func (h *Host) Count(s *stats.Snapshot) {
 	for i := range h.stripes {
 		// The ends come first, so that no more handles seem to have ended than were made.
+		s.CycleHandles += h.stripes[i].InLoops.Load()
 		s.Closed += h.stripes[i].Closed.Load()
 		s.Noticed += h.stripes[i].Noticed.Load()
 		s.Made += h.stripes[i].Made.Load()
 	}
-	s.ForcedJava = h.forcedJava.Load()
+	s.ForcedJava, s.ForcedFull = h.heap.forced.Load(), h.heap.forcedFull.Load()
 	h.cycles.Count(s)
-}
-
-func (h *Host) javaHandles() int64 {
-	var s stats.Snapshot
-	h.Count(&s)
-	return s.Made - s.Closed - s.Noticed
 }

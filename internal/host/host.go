@@ -48,8 +48,8 @@ type Host struct {
 	cycles *cyclepass.Collector
 	java   routines // written once, before the border is linked
 
-	stripes    *[abi.Stripes]abi.Stripe // in C's memory, where Java writes to them
-	forcedJava atomic.Int64
+	stripes *[abi.Stripes]abi.Stripe // in C's memory, where Java writes to them
+	heap    heap
 
 	interruptions sync.Map // token → *interp.Interruption
 	lastToken     atomic.Int64
@@ -69,7 +69,8 @@ func newHost() *Host {
 	h.stripes = (*[abi.Stripes]abi.Stripe)(unsafe.Pointer(&platform.Allocate(int(unsafe.Sizeof(*h.stripes)))[0]))
 	clear(h.stripes[:])
 	h.border = interop.New(h)
-	h.cycles = cyclepass.New(h.border, h.Notice)
+	h.heap.host = h
+	h.cycles = cyclepass.New(h.border, h.Notice, func(collections int) { h.heap.count(collections, true) })
 	interp.SetGuest(h)
 	return h
 }

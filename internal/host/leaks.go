@@ -41,10 +41,12 @@ func (h *Host) settle() {
 	for range mostRounds {
 		interp.CollectPython()
 		before := interp.Stats()
-		if before.Live > h.javaHandles() {
+		if before.Live > h.heap.Handles() {
 			interp.CollectGo()
 		}
-		h.collectJava()
+		if h.heap.Handles() > 0 && h.heap.force() {
+			h.Notice()
+		}
 		if interp.Engine.DrainAll() == 0 && interp.Stats().Live >= before.Live {
 			return
 		}

@@ -14,10 +14,10 @@ import (
 
 // routines is the Java half of the host.
 type routines struct {
-	configure, nameWorker, heapUsed, heapLimit, scan, callBack, property, propertyNames, shutDown, isShutDown jni.Routine
+	configure, nameWorker, heapUsed, heapCommitted, heapLimit, scan, callBack, property, propertyNames, shutDown, isShutDown jni.Routine
 
-	version       string
-	explicitGCOff bool
+	version string
+	options []string
 }
 
 // bind needs the lock for starting. If jar is set, it is added to the class path first.
@@ -45,20 +45,21 @@ func (h *Host) link(l *jni.Linker) {
 	j, natives, run, vm := &h.java, l.Class("org/jpy/Natives"), l.Class("org/jpy/Run"), l.Class("jdk/internal/misc/VM")
 	j.configure, j.nameWorker = l.Routine(run, "configure", "(ZI)V"), l.Routine(run, "nameWorker", "()V")
 	j.heapUsed, j.heapLimit = l.Routine(run, "heapUsed", "()J"), l.Routine(run, "heapLimit", "()J")
+	j.heapCommitted = l.Routine(run, "heapCommitted", "()J")
 	j.propertyNames = l.Routine(run, "propertyNames", "()["+jni.StringType)
 	j.scan = l.Routine(l.Class("org/jpy/Noticer"), "scan", "()V")
 	j.callBack = l.Routine(natives, "callBack", "(Ljava/util/function/LongFunction;J)"+jni.ObjectType)
 	j.property = l.Routine(l.Class("java/lang/System"), "getProperty", "("+jni.StringType+")"+jni.StringType)
 	j.shutDown, j.isShutDown = l.Routine(l.Class("java/lang/Shutdown"), "shutdown", "()V"), l.Routine(vm, "isShutdown", "()Z")
 	arguments, bound := l.Routine(vm, "getRuntimeArguments", "()["+jni.StringType), l.Routine(natives, "markBound", "("+jni.BufferType+")V")
-	l.Bind(natives, jni.Native{Name: "ask", Signature: "(IJ" + jni.ObjectType + ")" + jni.ObjectType, Function: C.hostAsk})
+	l.Bind(natives, jni.Native{Name: "ask0", Signature: "(IJ" + jni.ObjectType + ")" + jni.ObjectType, Function: C.hostAsk})
 	if l.Err != nil {
 		return
 	}
 	j.version, _ = h.property(l.Env, "java.version")
 	options, ok := arguments.Call(l.Env)
 	if l.Check(ok, "the JVM's options"); ok {
-		j.explicitGCOff = disablesExplicitGC(l.Env.Strings(options.Ref()))
+		j.options = l.Env.Strings(options.Ref())
 		counters := l.Env.NewDirectBuffer(unsafe.Pointer(h.stripes), int(unsafe.Sizeof(*h.stripes)))
 		l.Check(counters != 0 && bound.Do(l.Env, jni.Value(counters)), "room for the counters")
 	}

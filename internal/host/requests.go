@@ -98,11 +98,14 @@ func (r request) answer(which int) any {
 	case abi.AskDecrement:
 		_ = interp.Hold(cpy.Closer, 0, cpy.Ptr(r.number).Release)
 	case abi.AskNoticed:
-		var count int64
-		r.env.GetRegion('J', r.argument, 0, 1, unsafe.Pointer(&count))
-		refs := make([]uintptr, count)
-		r.env.GetRegion('J', r.argument, 1, len(refs), unsafe.Pointer(&refs[0]))
-		interp.Engine.Noticed(uint32(r.number), refs)
+		interp.Engine.Noticed(uint32(r.number), r.pointers())
+	case abi.AskRelease:
+		refs := r.pointers()
+		if interp.Hold(cpy.Closer, uint32(r.number), func() { cpy.Release(refs) }) != nil {
+			interp.Engine.Noticed(uint32(r.number), refs) // a stop that times out opens the gate again
+		}
+	case abi.AskTighten:
+		r.border.Tighten(r.env, jni.TakeArray[cpy.Ptr](r.env, 'J', r.env.NewLocalRef(r.argument))...)
 	case abi.AskConstructed:
 		interp.Engine.Constructed()
 	case abi.AskCleanup:
@@ -197,6 +200,15 @@ func (r request) interruptibly() any {
 		interruption.End() // stopped: the exception went with the thread's state
 	}
 	return answer
+}
+
+// pointers reads a long[] that holds their count, and then them.
+func (r request) pointers() []uintptr {
+	var count int64
+	r.env.GetRegion('J', r.argument, 0, 1, unsafe.Pointer(&count))
+	refs := make([]uintptr, count)
+	r.env.GetRegion('J', r.argument, 1, len(refs), unsafe.Pointer(&refs[0]))
+	return refs
 }
 
 // allocate returns a direct ByteBuffer, whose memory stays until AskFree.

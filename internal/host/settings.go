@@ -16,18 +16,18 @@ func settingsBeforeJava(config jvm.Config) (settings.Settings, error) {
 	options := settings.WithEnvironment(config.Options)
 	settings.Warn(settings.Names(options))
 	s, err := settings.Read(settings.FromOptions(options))
-	s.Collect = s.Collect && !disablesExplicitGC(options)
+	s.Collect = s.Collect && !isOn(options, "DisableExplicitGC")
 	return s, err
 }
 
-func disablesExplicitGC(options []string) bool {
-	off := false
+// isOn reports whether the options leave one of HotSpot's switches on.
+func isOn(options []string, name string) (on bool) {
 	for _, option := range options {
-		if strings.HasSuffix(option, "DisableExplicitGC") {
-			off = option == "-XX:+DisableExplicitGC"
+		if sign, ok := strings.CutSuffix(strings.TrimPrefix(option, "-XX:"), name); ok && len(sign) == 1 {
+			on = sign == "+"
 		}
 	}
-	return off
+	return on
 }
 
 func (h *Host) property(env jni.Env, key string) (string, bool) {
@@ -65,7 +65,7 @@ func (h *Host) Settings(own map[string]string) (s settings.Settings, err error) 
 		}
 		return ok
 	})
-	s.Collect = s.Collect && !h.java.explicitGCOff
+	s.Collect = s.Collect && !isOn(h.java.options, "DisableExplicitGC")
 	return s, errors.Join(failure, err)
 }
 

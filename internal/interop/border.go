@@ -44,7 +44,9 @@ type Border struct {
 	typeNames   cache[*class, *C.char]
 	later       cache[Static, *jni.Routine]
 
-	wraps      atomic.Bool
+	wraps atomic.Bool
+	weak  weakWrappers
+
 	traceFlags atomic.Int64
 	verbose    atomic.Bool // jpy.VerboseExceptions.enabled
 }
@@ -79,10 +81,11 @@ func (b *Border) InJava(f func(jni.Env) bool) error {
 type scope struct {
 	jni.Env
 	*run
+	result bool // it converts the result of a call from Java, whose handles are the caller's own
 }
 
 // enter makes the scope of a call from C, which has opened the frame.
-func enter(env C.uintptr_t) scope { return scope{jni.Env(env), active.current.Load()} }
+func enter(env C.uintptr_t) scope { return scope{Env: jni.Env(env), run: active.current.Load()} }
 
 // withJava runs f for a caller that holds the GIL. It starts the JVM if need be.
 func (b *Border) withJava(f func(scope) cpy.Ptr) cpy.Ptr {
@@ -104,7 +107,7 @@ func (b *Border) framed(env jni.Env, f func(scope) cpy.Ptr) cpy.Ptr {
 	if env == 0 && b.Linked() {
 		env = jni.Current()
 	}
-	s := scope{env, b.current.Load()}
+	s := scope{Env: env, run: b.current.Load()}
 	switch {
 	case !b.Linked():
 		return raiseNoJVM(jni.ErrDestroyed)

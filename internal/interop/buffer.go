@@ -65,7 +65,7 @@ func newExport(shape, stride, copy int) *export {
 }
 
 func (s scope) exportCopy(wrapper cpy.Ptr, letter byte, view *C.Py_buffer, writable bool) *export {
-	atomic.StoreInt32((*int32)(&cpy.Body[C.interop_wrapper](wrapper).copied), 1)
+	atomic.OrInt32(keptOf(wrapper), C.INTEROP_COPIES)
 	copies, known := s.copies.load(wrapper)
 	if !known {
 		copies = s.copies.keep(wrapper, &arrayCopies{letter: letter})

@@ -39,6 +39,9 @@ func (s scope) choose(set *overloads, args []argument) (rules.Match, bool) {
 // describe names an argument's type and, for a buffer, what decides which arrays it matches.
 func describe(p cpy.Ptr, wrapper bool) string {
 	name := p.TypeName()
+	if !wrapper && p.Is(active.WrapperType()) {
+		return name + " that has no Java object: it was never constructed, or belongs to a dead loop"
+	}
 	if wrapper || !p.HasBuffer() {
 		return name
 	}

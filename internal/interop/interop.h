@@ -8,8 +8,9 @@
 typedef struct {
   uintptr_t ref;
   int32_t class_id;
-  int32_t copied; // Go has copies of its array
+  int32_t kept; // which of the INTEROP_ things below Go keeps for it
 } interop_wrapper;
+enum { INTEROP_COPIES = 1, INTEROP_WEAK = 2 };
 
 // A guard tells whether an argument is like the one that a plan was made for, and how to pass it.
 enum {

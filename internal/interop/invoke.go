@@ -59,6 +59,8 @@ func interopDeliver(env C.uintptr_t, raw *C.abi_frame, result C.pyobj) C.uintptr
 	frame.Status = abi.StatusConverted
 	if result != 0 {
 		defer cpy.Ptr(result).Release()
+		s := s
+		s.result = true
 		if ref, ok := s.deliver(cpy.Ptr(result), frame.Want); ok {
 			return C.uintptr_t(ref)
 		}

@@ -15,9 +15,9 @@ import (
 type routines struct {
 	runtimeException, outOfMemory, stackOverflow jni.Ref
 
-	byID, className, find, describe, classify, members, functionShape    jni.Routine
-	newHandle, newFunction, describeError, pin, window, beginRun, endRun jni.Routine
-	valueOf                                                              [len(abi.Primitives)]jni.Routine
+	byID, className, find, describe, classify, members, functionShape               jni.Routine
+	newHandle, newResult, newFunction, describeError, pin, window, beginRun, endRun jni.Routine
+	valueOf                                                                         [len(abi.Primitives)]jni.Routine
 }
 
 // Link binds the natives for calls and closes, and looks the routines up. If l has no error by then, it
@@ -33,6 +33,7 @@ func (b *Border) Link(l *jni.Linker, last func()) error {
 	j.classify = l.Routine(types, "classify", "("+object+"Z)J")
 	j.members, j.functionShape = l.Routine(member, "list", "(I)["+object), l.Routine(member, "functionShape", "(I)I")
 	j.newHandle = l.Routine(l.Class("org/jpy/PyObject"), "<init>", "(JI)V")
+	j.newResult = l.Routine(j.newHandle.Class, "result", "(JI)Lorg/jpy/PyObject;")
 	j.newFunction = l.Routine(l.Class("org/jpy/PyProxyHandler"), "function", "(Lorg/jpy/PyObject;I)"+object)
 	j.describeError = l.Routine(l.Class("org/jpy/Errors"), "describe", "(Ljava/lang/Throwable;Z)["+object)
 	j.pin, j.window = l.Routine(protocols, "pin", "("+buffer+"JIZ)"+buffer), l.Routine(protocols, "window", "("+buffer+")[I")
@@ -49,8 +50,8 @@ func (b *Border) Link(l *jni.Linker, last func()) error {
 		}
 	}
 	l.Bind(l.Class("org/jpy/Natives"),
-		jni.Native{Name: "invoke", Signature: "(J[" + object + ")" + object, Function: C.interop_invoke},
-		jni.Native{Name: "release", Signature: "(JI)V", Function: C.interop_release})
+		jni.Native{Name: "invoke0", Signature: "(J[" + object + ")" + object, Function: C.interop_invoke},
+		jni.Native{Name: "release0", Signature: "(JI)V", Function: C.interop_release})
 	if l.Err == nil {
 		last()
 	}

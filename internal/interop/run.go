@@ -113,6 +113,7 @@ func (b *Border) End() {
 			env.DeleteGlobalRef(ref)
 			C.cpy_count(C.cpy_self(), C.CPY_WRAPPERS, -1)
 		}
+		b.weak.clear(env)
 		return b.java.endRun.Do(env)
 	})
 }

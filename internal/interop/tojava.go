@@ -78,7 +78,11 @@ func (s scope) exhausted() bool {
 }
 
 func (s scope) newHandle(p cpy.Ptr) (jni.Ref, bool) {
-	handle, ok := s.call(&s.java.newHandle, jni.Value(p.Retain().Share()), jni.Value(s.number))
+	maker := &s.java.newHandle
+	if s.result {
+		maker = &s.java.newResult
+	}
+	handle, ok := s.call(maker, jni.Value(p.Retain().Share()), jni.Value(s.number))
 	if !ok {
 		p.Release()
 	}
@@ -86,6 +90,7 @@ func (s scope) newHandle(p cpy.Ptr) (jni.Ref, bool) {
 }
 
 func (s scope) newFunction(p cpy.Ptr, target *class) (jni.Ref, bool) {
+	s.result = false // the proxy owns it
 	handle, ok := s.newHandle(p)
 	if !ok {
 		return 0, false

@@ -101,7 +101,11 @@ func (s scope) unwrap(p cpy.Ptr) (jni.Ref, *class) {
 	body := cpy.Body[C.interop_wrapper](p)
 	ref := atomic.LoadUintptr((*uintptr)(unsafe.Pointer(&body.ref)))
 	if ref == 0 {
-		return 0, nil
+		// Python has found a way to a weak wrapper that passes no handle.
+		if s.Tighten(s.Env, p); *RefOf(p) == 0 {
+			return 0, nil
+		}
+		ref = uintptr(*RefOf(p))
 	}
 	c, _ := s.classes.load(int32(body.class_id))
 	return jni.Ref(ref), c

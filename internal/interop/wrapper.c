@@ -13,7 +13,9 @@ static void release_buffer(pyobj self, Py_buffer *view) {
 }
 
 static void dealloc(pyobj self) {
-  if (CPY_BODY(interop_wrapper, self)->copied) release_buffer(self, NULL);
+  int kept = CPY_BODY(interop_wrapper, self)->kept;
+  if (kept & INTEROP_COPIES) release_buffer(self, NULL);
+  if (kept & INTEROP_WEAK && CPY_LOAD(cpy_state.gate) != CPY_FORKED) interopForgetWeak(self);
   uintptr_t ref = CPY_BODY(interop_wrapper, self)->ref;
   if (ref && CPY_LOAD(cpy_state.gate) != CPY_FORKED) {
     JNIEnv *env = interop_env();

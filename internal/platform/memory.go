@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"os"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -17,7 +18,7 @@ import (
 
 var statm = sync.OnceValues(func() (*os.File, error) { return os.Open("/proc/self/statm") })
 
-// Resident returns the bytes that this process has resident, or 0 where /proc is missing. It is cheap.
+// Resident returns the bytes that this process has resident, but for files and shared memory, or 0 where /proc is missing. It is cheap.
 func Resident() int64 {
 	file, err := statm()
 	if err != nil {
@@ -26,11 +27,26 @@ func Resident() int64 {
 	var text [128]byte
 	n, _ := file.ReadAt(text[:], 0) // the file is shorter than text
 	fields := bytes.Fields(text[:n])
-	if len(fields) < 2 {
+	if len(fields) < 3 {
 		return 0
 	}
 	pages, _ := strconv.ParseInt(string(fields[1]), 10, 64)
-	return pages * int64(os.Getpagesize())
+	shared, _ := strconv.ParseInt(string(fields[2]), 10, 64)
+	return (pages - shared) * int64(os.Getpagesize())
+}
+
+// ResidentWithin returns how much of a mapped range is resident.
+func ResidentWithin(start, size uintptr) (resident int64, ok bool) {
+	var pages [32 << 10]byte
+	page := uintptr(os.Getpagesize())
+	for done := uintptr(0); done < size; done += uintptr(len(pages)) * page {
+		part := min(size-done, uintptr(len(pages))*page)
+		if _, _, failure := syscall.Syscall(syscall.SYS_MINCORE, start+done, part, uintptr(unsafe.Pointer(&pages))); failure != 0 {
+			return 0, false
+		}
+		resident += int64(bytes.Count(pages[:part/page], []byte{1})) * int64(page)
+	}
+	return resident, size > 0
 }
 
 // Memory returns the bytes that a process has resident, and the most that it ever had.
@@ -42,14 +58,23 @@ func Memory(pid int) (resident, peak int64) {
 
 // MachineMemory returns the physical memory, or the limit of a control group that allows less.
 func MachineMemory() int64 {
-	least := size(read("/proc/meminfo"), "MemTotal")
-	files := []string{"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}
-	for group := strings.TrimPrefix(field(read("/proc/self/cgroup"), "0"), ":"); len(group) > 1; group = path.Dir(group) {
-		files = append(files, path.Join("/sys/fs/cgroup", group, "memory.max"))
-	}
-	for _, file := range files {
-		if limit, err := strconv.ParseInt(read(file), 10, 64); err == nil {
-			least = min(least, limit)
+	return groupLimit(size(read("/proc/meminfo"), "MemTotal"), "/sys/fs/cgroup", read("/proc/self/cgroup"))
+}
+
+// groupLimit lowers least to the limits of the groups listed, and of those above them. A container sees its own as the root.
+func groupLimit(least int64, root, groups string) int64 {
+	for line := range strings.Lines(groups) {
+		parts := strings.SplitN(strings.TrimSpace(line), ":", 3)
+		dir, name := root, "memory.max"
+		if len(parts) == 3 && slices.Contains(strings.Split(parts[1], ","), "memory") {
+			dir, name = path.Join(root, "memory"), "memory.limit_in_bytes" // version 1
+		} else if len(parts) < 3 || parts[1] != "" {
+			continue
+		}
+		for group, last := path.Join("/", parts[2]), ""; group != last; group, last = path.Dir(group), group {
+			if limit, err := strconv.ParseInt(read(path.Join(dir, group, name)), 10, 64); err == nil {
+				least = min(least, limit)
+			}
 		}
 	}
 	return least

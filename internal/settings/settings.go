@@ -23,6 +23,8 @@ const (
 	GILKey          = "gojpy.gil"
 	OverflowKey     = "gojpy.overflow"
 	CollectKey      = "gojpy.collect"
+	PauseKey        = "gojpy.pause_millis"
+	MemoryKey       = "gojpy.memory"
 	CyclesKey       = "gojpy.cycles"
 	LeaksKey        = "gojpy.leaks"
 	LeakSampleKey   = "gojpy.leaks.sample"
@@ -43,6 +45,8 @@ type Settings struct {
 	HoldGIL      bool          // keep the GIL during calls into Java
 	Wrap         bool          // narrow an int that does not fit
 	Collect      bool          // adaptive may force collections
+	Pause        time.Duration // the longest pause that it may force, but to keep the limit
+	Memory       int64         // that limit, or 0 for the container's
 	AutoCycles   bool          // adaptive may run cycle passes
 	Leaks        bool          // print a leak report at exit
 	LeakSample   int           // record where every nth handle was made; 0 is off
@@ -57,7 +61,7 @@ type Settings struct {
 func Default() Settings {
 	return Settings{
 		Strategy: strategy.Adaptive, Batch: 4096, PassiveSleep: time.Second,
-		Collect: true, AutoCycles: true, StopWait: 10 * time.Second,
+		Collect: true, Pause: 50 * time.Millisecond, AutoCycles: true, StopWait: 10 * time.Second,
 	}
 }
 
@@ -102,6 +106,8 @@ func read(lookup Lookup, override string) (Settings, error) {
 	s.HoldGIL = r.choice(GILKey, "drop", "hold") == "hold"
 	s.Wrap = r.choice(OverflowKey, "error", "wrap") == "wrap"
 	s.Collect = r.choice(CollectKey, "auto", "never") == "auto"
+	s.Pause = r.millis(PauseKey, s.Pause)
+	s.Memory = r.size(MemoryKey)
 	s.AutoCycles = r.choice(CyclesKey, "auto", "manual") == "auto"
 	s.Leaks = r.choice(LeaksKey, "false", "true") == "true"
 	s.LeakSample = r.number(LeakSampleKey, 0, 0)
@@ -182,6 +188,23 @@ func (r *reader) number(key string, least, fallback int) int {
 
 func (r *reader) millis(key string, fallback time.Duration) time.Duration {
 	return time.Duration(r.number(key, 0, int(fallback.Milliseconds()))) * time.Millisecond
+}
+
+// size reads one as -Xmx does, or with a unit such as MiB or GB.
+func (r *reader) size(key string) int64 {
+	text, isSet := r.lookup(key)
+	if !isSet {
+		return 0
+	}
+	digits := strings.TrimRight(normal(text), "mgtib ")
+	unit := map[string]float64{
+		"m": 1 << 20, "mib": 1 << 20, "mb": 1e6, "g": 1 << 30, "gib": 1 << 30, "gb": 1e9, "t": 1 << 40, "tib": 1 << 40, "tb": 1e12,
+	}[strings.TrimSpace(normal(text)[len(digits):])]
+	n, err := strconv.ParseFloat(digits, 64)
+	if inRange := n*unit >= 64<<20 && n*unit < 1<<60; err != nil || !inRange {
+		r.fail(fmt.Errorf("%s=%q: need a size from 64MiB with its unit, such as 512MiB, 1.5GiB or 2g", key, text))
+	}
+	return int64(n * unit)
 }
 
 func (r *reader) strategy() strategy.Name {

@@ -28,17 +28,18 @@ func TestDefaults(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, settings.Settings{
 		Strategy: strategy.Adaptive, Batch: 4096, PassiveSleep: time.Second, Collect: true, AutoCycles: true, StopWait: 10 * time.Second,
+		Pause: 50 * time.Millisecond,
 	}, s)
 }
 
 func TestValuesIgnoreCaseAndSurroundingSpace(t *testing.T) {
 	s, err := read(t, "", "PyObject.cleanup= Thread , INIT", "PyObject.batch_close_size= 7 ", "PyObject.active_sleep_millis=2",
 		"PyObject.passive_sleep_millis=0", "gojpy.gil=HOLD", "gojpy.collect=Never ", "gojpy.cycles=\tmanual", "gojpy.leaks=TRUE",
-		"gojpy.leaks.sample=5", "gojpy.stop_wait_millis=30", "gojpy.python= /My Env/a=b ")
+		"gojpy.leaks.sample=5", "gojpy.stop_wait_millis=30", "gojpy.python= /My Env/a=b ", "gojpy.pause_millis=9", "gojpy.memory= 1.5 GiB ")
 	require.NoError(t, err)
 	assert.Equal(t, settings.Settings{
 		Strategy: strategy.InitThread, Batch: 7, ActiveSleep: 2 * time.Millisecond, HoldGIL: true, Leaks: true, LeakSample: 5,
-		StopWait: 30 * time.Millisecond, Python: "/My Env/a=b",
+		StopWait: 30 * time.Millisecond, Python: "/My Env/a=b", Pause: 9 * time.Millisecond, Memory: 3 << 29,
 	}, s)
 }
 
@@ -112,4 +113,15 @@ func FuzzRead(f *testing.F) {
 		require.Positive(t, s.Batch)
 		require.GreaterOrEqual(t, min(s.ActiveSleep, s.PassiveSleep, s.StopWait, time.Duration(s.LeakSample)), time.Duration(0))
 	})
+}
+
+func TestMemoryNeedsASizeWithItsUnit(t *testing.T) {
+	for text, want := range map[string]int64{"512m": 512 << 20, "2G": 2 << 30, "2GB": 2e9, "512": 0, "1,5g": 0, "1m": 0, "nang": 0, "": 0} {
+		s, err := read(t, "", "gojpy.memory="+text)
+		if want == 0 {
+			assert.ErrorContains(t, err, "such as 512MiB", text)
+		} else if assert.NoError(t, err) {
+			assert.Equal(t, want, s.Memory, text)
+		}
+	}
 }

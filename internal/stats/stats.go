@@ -48,10 +48,12 @@ type Snapshot struct {
 	ForcedGo int64 `json:"forced_go_collections"`
 	// ForcedPython counts the Python collections that the bridge asked for.
 	ForcedPython int64 `json:"forced_python_collections"`
-	// ForcedPause is the time spent in forced collections and automatic cycle passes.
+	// ForcedPause is the time for which forced collections and automatic cycle passes stopped the program.
 	ForcedPause time.Duration `json:"forced_pause_ns"`
 	// LongestForcedPause is the longest of them.
 	LongestForcedPause time.Duration `json:"longest_forced_pause_ns"`
+	// Slowed is the time that calls waited for memory to be freed.
+	Slowed time.Duration `json:"slowed_ns"`
 
 	// CyclePasses counts runs of the cycle collector.
 	CyclePasses int64 `json:"cycle_passes"`

@@ -44,16 +44,24 @@ func (adaptive) Leaving(q Queue, call Call) {
 
 func (adaptive) Work(ctx context.Context, q Queue) {
 	tick := time.Tick(idlePoll)
+	var overdue <-chan time.Time
+	q.WatchMemory()
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-q.Arrivals():
+		case <-q.Alarms():
+			q.WatchMemory()
 		case <-tick:
 			q.WatchMemory()
+		case <-overdue:
+			if overdue = nil; q.ReleaseFor(0, workerSlice) > 0 && q.Len() > 0 && sleep(ctx, 0) {
+				overdue = time.After(0)
+			}
 		}
-		for pause := grace; q.Len() > 0 && sleep(ctx, pause) && q.ReleaseFor(0, workerSlice) > 0; {
-			pause = 0
+		if overdue == nil && q.Len() > 0 {
+			overdue = time.After(grace)
 		}
 	}
 }

@@ -46,7 +46,9 @@ type Queue interface {
 	ReleaseFor(least int, budget time.Duration) int
 	// Arrivals signals, to Work, that references have been queued.
 	Arrivals() <-chan struct{}
-	// WatchMemory asks the collectors for help if memory has grown. In Work it also looks for loops.
+	// Alarms signals, to Work, that it should call WatchMemory at once.
+	Alarms() <-chan struct{}
+	// WatchMemory, in Work, asks the collectors for help if memory has grown, and looks for loops. Elsewhere it raises the alarm.
 	WatchMemory()
 }
 

@@ -83,18 +83,15 @@ func (r *round) judge(m cycles.Mirror) error {
 
 // collect runs a collection in which the candidates' wrappers pin nothing, and their mirror does.
 func (r *round) collect(m cycles.Mirror) (deadHandles []int32, err error) {
-	wrappers := make([]*jni.Ref, len(m.Wrappers))
-	for i, candidate := range m.Wrappers {
-		wrappers[i] = interop.RefOf(r.object(m.Nodes[candidate]))
-	}
+	wrappers := r.wrappersOf(m)
 	weak, err := r.buildMirror(m, wrappers)
 	if err != nil {
 		return nil, err
 	}
 	defer r.DeleteWeakGlobalRef(weak)
 	for _, wrapper := range wrappers {
-		r.DeleteGlobalRef(*wrapper)
-		*wrapper = 0
+		r.DeleteGlobalRef(*interop.RefOf(wrapper))
+		*interop.RefOf(wrapper) = 0
 	}
 	if _, err = r.ask(passLoosen); err == nil && r.ForceCollection() {
 		r.forced++
@@ -105,7 +102,7 @@ func (r *round) collect(m cycles.Mirror) (deadHandles []int32, err error) {
 	}
 	defer r.DeleteLocalRef(box)
 	for i, wrapper := range wrappers {
-		*wrapper = r.GlobalElement(box, i)
+		*interop.RefOf(wrapper) = r.GlobalElement(box, i)
 	}
 	verdict, failure := r.ask(passJudge, jni.Value(box))
 	switch err = errors.Join(err, failure); {
@@ -118,7 +115,7 @@ func (r *round) collect(m cycles.Mirror) (deadHandles []int32, err error) {
 }
 
 // buildMirror returns a weak reference to the box, which only the guardian then holds.
-func (r *round) buildMirror(m cycles.Mirror, wrappers []*jni.Ref) (jni.Ref, error) {
+func (r *round) buildMirror(m cycles.Mirror, wrappers []cpy.Ptr) (jni.Ref, error) {
 	full := func() (jni.Ref, error) {
 		return 0, fmt.Errorf("the Java heap has no room for the mirror: %w", r.TakeError())
 	}
@@ -126,25 +123,13 @@ func (r *round) buildMirror(m cycles.Mirror, wrappers []*jni.Ref) (jni.Ref, erro
 		return full()
 	}
 	defer r.PopLocalFrame(0)
-	var args []jni.Value
-	for _, numbers := range [][]int32{m.Starts, m.Edges, m.Wrappers, m.Handles, m.Targets} {
-		array := r.NewArray('I', len(numbers))
-		if array == 0 {
-			return full()
-		}
-		r.SetRegion('I', array, 0, len(numbers), unsafe.Pointer(unsafe.SliceData(numbers)))
-		args = append(args, jni.Value(array))
-	}
-	object := r.FindClass("java/lang/Object")
-	if object == 0 {
+	args := r.arrays(m.Starts, m.Edges, m.Wrappers, m.Handles, m.Targets)
+	if args == nil {
 		return full()
 	}
-	box := r.NewObjectArray(object, len(wrappers)+1)
+	box := r.box(wrappers)
 	if box == 0 {
 		return full()
-	}
-	for i, wrapper := range wrappers {
-		r.SetElement(box, i, *wrapper)
 	}
 	weak := r.NewWeakGlobalRef(box)
 	if weak == 0 {
@@ -155,6 +140,37 @@ func (r *round) buildMirror(m cycles.Mirror, wrappers []*jni.Ref) (jni.Ref, erro
 		r.DeleteWeakGlobalRef(weak)
 	}
 	return weak, err
+}
+
+func (r *round) wrappersOf(m cycles.Mirror) []cpy.Ptr {
+	wrappers := make([]cpy.Ptr, len(m.Wrappers))
+	for i, candidate := range m.Wrappers {
+		wrappers[i] = r.object(m.Nodes[candidate])
+	}
+	return wrappers
+}
+
+// arrays makes an int[] of each. If it fails, a Java exception is pending.
+func (r *round) arrays(lists ...[]int32) (arrays []jni.Value) {
+	for _, numbers := range lists {
+		array := jni.NewArrayOf(r.Env, 'I', numbers)
+		if array == 0 {
+			return nil
+		}
+		arrays = append(arrays, jni.Value(array))
+	}
+	return arrays
+}
+
+// box makes an Object[] of the wrappers' objects, and one free place. If it fails, a Java exception is pending.
+func (r *round) box(wrappers []cpy.Ptr) (box jni.Ref) {
+	if object := r.FindClass("java/lang/Object"); object != 0 {
+		box = r.NewObjectArray(object, len(wrappers)+1)
+	}
+	for i := 0; box != 0 && i < len(wrappers); i++ {
+		r.SetElement(box, i, *interop.RefOf(wrappers[i]))
+	}
+	return box
 }
 
 // The rest makes a round the leaks.Heap.

@@ -1,9 +1,11 @@
-// Package cyclepass frees loops that cross the heaps. It stops Python, and lets Java's collector judge.
+// Package cyclepass frees loops that cross the heaps. It copies Python's edges into Java's heap and lets Java's
+// collector judge: at once in an eager pass, or whenever it next runs, by lasting mirrors that are made in slices.
 package cyclepass
 
 import (
 	"errors"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -37,22 +39,27 @@ var (
 type Collector struct {
 	border *interop.Border
 	notice func() // queues the handles that Java has found dead
+	forced func(collections int)
 
 	turn          chan struct{}
 	turnOwner     atomic.Uint64
 	guardianWorks bool // a trial without candidates has kept its box
 
-	passes, handles, collections atomic.Int64
+	touring    sync.Mutex
+	watchedRun uint32       // whose listings of the heap undo the mirrors
+	restUntil  atomic.Int64 // in nanoseconds since 1970
+
+	passes, handles atomic.Int64
 }
 
 // New returns the Collector of a border.
-func New(border *interop.Border, notice func()) *Collector {
-	return &Collector{border: border, notice: notice, turn: make(chan struct{}, 1)}
+func New(border *interop.Border, notice func(), forced func(collections int)) *Collector {
+	return &Collector{border: border, notice: notice, forced: forced, turn: make(chan struct{}, 1)}
 }
 
 // Count adds its counters to s. It needs no GIL.
 func (c *Collector) Count(s *stats.Snapshot) {
-	s.CyclePasses, s.CycleHandles, s.ForcedJava = c.passes.Load(), c.handles.Load(), s.ForcedJava+c.collections.Load()
+	s.CyclePasses, s.CycleHandles = c.passes.Load(), s.CycleHandles+c.handles.Load()
 }
 
 // Patience bounds the wait for another thread's pass, whose finalisers may be waiting for this thread.
@@ -129,7 +136,7 @@ func (c *Collector) Collect(wait time.Duration) (freed Freed) {
 		}
 		c.passes.Add(1)
 		c.handles.Add(int64(freed.Handles))
-		c.collections.Add(int64(freed.JavaCollections))
+		c.forced(freed.JavaCollections)
 		return err
 	}); err != nil {
 		freed.Reason = err.Error()
@@ -139,10 +146,20 @@ func (c *Collector) Collect(wait time.Duration) (freed Freed) {
 
 // examine calls use with a walked graph, while Python is stopped.
 func (s scope) examine(use func(*round) error) (err error) {
-	// Garbage, and counts that a free-threaded build has yet to merge, would look like roots.
+	if err := s.undoMirrors(); err != nil {
+		return err
+	}
+	// Garbage, counts that a free-threaded build has yet to merge, and references on their way through
+	// the queue would all look like roots. A busy program may never be without the last.
 	s.notice()
-	interp.Engine.DrainAll()
-	interp.CollectPython()
+	for try := 0; try == 0 || try < 3 && interp.Engine.Busy(); try++ {
+		interp.Engine.DrainAll()
+		for deadline := time.Now().Add(time.Second); interp.Engine.Draining() && !cpy.Releasing() && time.Now().Before(deadline); {
+			cpy.WithoutGIL(func() { time.Sleep(time.Millisecond) })
+		}
+		interp.CollectPython()
+		s.notice()
+	}
 	list := interp.Support().Call("module_roots")
 	defer list.Release()
 	roots, tuple := list.Items()

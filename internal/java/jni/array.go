@@ -64,6 +64,15 @@ func TakeArray[T any](e Env, kind byte, array Ref) []T {
 	return items
 }
 
+// NewArrayOf is the reverse of TakeArray.
+func NewArrayOf[T any](e Env, kind byte, items []T) Ref {
+	array := e.NewArray(kind, len(items))
+	if array != 0 {
+		e.SetRegion(kind, array, 0, len(items), unsafe.Pointer(unsafe.SliceData(items)))
+	}
+	return array
+}
+
 // Strings copies a String[]. Null counts as empty.
 func (e Env) Strings(array Ref) (texts []string) {
 	for i := 0; array != 0 && i < e.ArrayLength(array); i++ {

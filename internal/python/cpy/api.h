@@ -62,6 +62,8 @@
   F(int, PyObject_IS_GC, (pyobj o), (o)) \
   F(int, PyObject_GC_IsFinalized, (pyobj o), (o)) \
   P(PyObject_CallFinalizer, (pyobj o), (o)) \
+  F(int, PySys_AddAuditHook, (void *hook, void *data), (hook, data)) \
+  F(pyobj, PyFunction_GetGlobals, (pyobj f), (f)) \
   F(ssize_t, PyGC_Collect, (void), ()) \
   F(int, PyCallable_Check, (pyobj o), (o)) \
   F(int, PyNumber_Check, (pyobj o), (o)) \

@@ -102,6 +102,10 @@ void cpy_raise(pyobj exception);
 typedef struct {
   pyobj wrapper_type, *referents;
   size_t count, room;
+  ssize_t budget; // how many more references may be looked at
+  pyobj skipped;
+  bool shallow; // leave a function's globals out
+  bool watched; // a weak reference or a finaliser can get at the object
   ssize_t references;
   bool wrapper, borrows; // from 3.14 a generator also reports references that it does not own
 } cpy_facts;
@@ -112,6 +116,7 @@ void cpy_inspect(pyobj o, cpy_facts *f);
 bool cpy_awaits_finaliser(pyobj o);
 bool cpy_has_instance_dict(pyobj o);
 cpy_weakref cpy_clear_weakref(pyobj o);
+void cpy_watch_heap_listings(void);
 void cpy_stop_others(bool stop);
 
 const char *cpy_bind(void *library);

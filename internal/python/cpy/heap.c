@@ -1,13 +1,17 @@
 // Reading Python's heap while it is stopped. Nothing here runs Python code.
 #include <stdlib.h>
+#include <string.h>
 
+#include "_cgo_export.h"
 #include "cpy.h"
 
 static int note(pyobj o, cpy_facts *f) {
+  if (f->budget-- <= 0) return 1; // a reference left out makes its object a root, which is safe
+  if (o == f->skipped) return 0;
   if (!PyObject_IS_GC(o) && !PyType_IsSubtype(cpy_type(o), f->wrapper_type)) return 0;
   if (f->count == f->room) {
     pyobj *larger = realloc(f->referents, (2 * f->room + 64) * sizeof(pyobj));
-    if (!larger) return 1; // a reference left out makes its object a root, which is safe
+    if (!larger) return 1;
     f->referents = larger;
     f->room = 2 * f->room + 64;
   }
@@ -21,6 +25,9 @@ void cpy_inspect(pyobj o, cpy_facts *f) {
   f->count = 0;
   f->references = cpy_refcount(o);
   f->wrapper = PyType_IsSubtype(type, f->wrapper_type);
+  intptr_t weak_list = CPY_BODY(PyTypeObject_body, type)->tp_weaklistoffset;
+  f->watched = f->shallow && (PyType_GetSlot(type, Py_tp_finalize) || (weak_list && *(pyobj *)(o + weak_list)));
+  f->skipped = f->shallow && type == cpy.Function ? PyFunction_GetGlobals(o) : 0;
   f->borrows = cpy.refcount && (type == cpy.Generator || type == cpy.Coroutine || type == cpy.AsyncGenerator);
   int (*traverse)(pyobj, int (*)(pyobj, cpy_facts *), cpy_facts *) =
       PyObject_IS_GC(o) ? PyType_GetSlot(type, Py_tp_traverse) : NULL;
@@ -45,3 +52,12 @@ cpy_weakref cpy_clear_weakref(pyobj o) {
 
 // cpy_stop_others stops or resumes the other threads of a free-threaded build.
 void cpy_stop_others(bool stop) { (stop ? cpy.stop_the_world : cpy.start_the_world)(PyInterpreterState_Get()); }
+
+static int audit(const char *event, pyobj arguments, void *data) {
+  (void)arguments, (void)data;
+  bool listing = *event == 'g' && (!strcmp(event, "gc.get_objects") || !strcmp(event, "gc.get_referrers"));
+  if (listing && CPY_LOAD(cpy_state.gate) != CPY_FORKED) cpyListing();
+  return 0;
+}
+
+void cpy_watch_heap_listings(void) { PySys_AddAuditHook(audit, NULL); }

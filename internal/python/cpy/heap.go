@@ -5,7 +5,10 @@ package cpy
 import "C"
 
 import (
+	"math"
 	"slices"
+	"strings"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -27,7 +30,7 @@ type Inspector struct{ facts *C.cpy_facts }
 // NewInspector takes the base type of wrappers. The caller must Close the result.
 func NewInspector(wrapperType Ptr) Inspector {
 	facts := (*C.cpy_facts)(C.malloc(C.sizeof_cpy_facts))
-	*facts = C.cpy_facts{wrapper_type: wrapperType.c()}
+	*facts = C.cpy_facts{wrapper_type: wrapperType.c(), budget: math.MaxInt64}
 	return Inspector{facts}
 }
 
@@ -47,6 +50,45 @@ func (i Inspector) Inspect(p Ptr) (references int64, wrapper bool, referents []u
 		referents = slices.Compact(referents)
 	}
 	return int64(i.facts.references), bool(i.facts.wrapper), referents
+}
+
+// Limit lets Inspect look at only that many more references. From then on it also leaves the globals of functions out.
+func (i Inspector) Limit(references int) {
+	i.facts.budget, i.facts.shallow = C.ssize_t(references), true
+}
+
+// Left returns what is left of the limit. It is negative once a reference has been left out.
+func (i Inspector) Left() int { return int(i.facts.budget) }
+
+// Watched reports, under a limit, whether the last object has a weak reference or a finaliser.
+func (i Inspector) Watched() bool { return bool(i.facts.watched) }
+
+// CompiledBase returns the first of a type and its bases that a class statement did not make, as it did sample.
+func (p Ptr) CompiledBase(sample Ptr) Ptr {
+	for C.PyType_GetSlot(p.c(), C.Py_tp_dealloc) == C.PyType_GetSlot(sample.c(), C.Py_tp_dealloc) {
+		p = Ptr(uintptr(C.PyType_GetSlot(p.c(), C.Py_tp_base)))
+	}
+	return p
+}
+
+// IsBuiltInException reports whether a type is one of the language's own exceptions.
+func (p Ptr) IsBuiltInException() bool {
+	return C.PyType_GetFlags(p.c())&C.Py_TPFLAGS_BASE_EXC_SUBCLASS != 0 && !strings.Contains(p.Name(), ".")
+}
+
+var listing atomic.Pointer[func()]
+
+// BeforeListings has gc.get_objects and gc.get_referrers call f first, for the rest of the run.
+// If another audit hook forbids that, an exception may be pending.
+func BeforeListings(f func()) {
+	listing.Store(&f)
+	C.cpy_watch_heap_listings()
+}
+
+//export cpyListing
+func cpyListing() {
+	defer recoverAside()
+	(*listing.Load())()
 }
 
 // AwaitsFinaliser reports whether the object has a finaliser that has not run.

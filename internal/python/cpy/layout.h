@@ -45,8 +45,8 @@ typedef struct {
 #define PY_VECTORCALL_ARGUMENTS_OFFSET ((size_t)1 << (8 * sizeof(size_t) - 1))
 enum { Py_TPFLAGS_DISALLOW_INSTANTIATION = 1 << 7, Py_TPFLAGS_IMMUTABLETYPE = 1 << 8, Py_TPFLAGS_HEAPTYPE = 1 << 9 };
 enum { Py_TPFLAGS_BASETYPE = 1 << 10, Py_TPFLAGS_HAVE_VECTORCALL = 1 << 11, Py_TPFLAGS_METHOD_DESCRIPTOR = 1 << 17 };
-enum { Py_TPFLAGS_LONG_SUBCLASS = 1 << 24, Py_TPFLAGS_UNICODE_SUBCLASS = 1 << 28 };
-enum { Py_bf_getbuffer = 1, Py_bf_releasebuffer = 2, Py_tp_call = 50, Py_tp_dealloc = 52, Py_tp_descr_get = 54 };
+enum { Py_TPFLAGS_LONG_SUBCLASS = 1 << 24, Py_TPFLAGS_UNICODE_SUBCLASS = 1 << 28, Py_TPFLAGS_BASE_EXC_SUBCLASS = 1 << 30 };
+enum { Py_bf_getbuffer = 1, Py_bf_releasebuffer = 2, Py_tp_base = 48, Py_tp_call = 50, Py_tp_dealloc = 52, Py_tp_descr_get = 54 };
 enum { Py_tp_getattro = 58, Py_tp_init = 60, Py_tp_new = 65, Py_tp_repr = 66, Py_tp_str = 70, Py_tp_traverse = 71 };
 enum { Py_tp_members = 72, Py_tp_free = 74, Py_tp_finalize = 80 };
 enum { PyBUF_WRITABLE = 0x1, PyBUF_FORMAT = 0x4, PyBUF_ND = 0x8, PyBUF_STRIDES = 0x18, PyBUF_C_CONTIGUOUS = 0x38 };

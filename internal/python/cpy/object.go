@@ -65,7 +65,10 @@ func (p Ptr) Is(class Ptr) bool {
 }
 
 // TypeName is the tp_name of the object's type. It runs no Python code.
-func (p Ptr) TypeName() string { return C.GoString(Body[C.PyTypeObject_body](p.Type()).tp_name) }
+func (p Ptr) TypeName() string { return p.Type().Name() }
+
+// Name is the tp_name of a type.
+func (p Ptr) Name() string { return C.GoString(Body[C.PyTypeObject_body](p).tp_name) }
 
 // SetMetaclass changes the type of a type, which before 3.12 a spec cannot name. The metaclass must add no fields.
 // If it has no __getattribute__, call takes the calls of the type, though not those of its subclasses.

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"sync/atomic"
 	"time"
@@ -75,6 +76,7 @@ func (cpython) Hold(role cleanup.Role, f func()) bool {
 }
 
 func (cpython) Release(refs []uintptr) { cpy.Release(refs) }
+func (cpython) Yield(f func())         { cpy.WithoutGIL(f) }
 func (cpython) Releasing() bool        { return cpy.Releasing() }
 
 func (cpython) Worker(loop func()) { theGuest().Worker(loop) }
@@ -82,13 +84,12 @@ func (cpython) Worker(loop func()) { theGuest().Worker(loop) }
 // memory is the cleanup.Memory.
 type memory struct{}
 
-func (memory) Resident() int64               { return platform.Resident() }
-func (memory) Lingers() bool                 { return cpy.FreeThreaded() }
-func (memory) Trim()                         { platform.TrimHeap() }
-func (memory) Handles() int64                { return handleCounts().Live }
-func (memory) JavaHeap() (used, limit int64) { return theGuest().JavaHeap() }
-func (memory) JavaCollections() int64        { return theGuest().JavaCollections() }
-func (memory) CollectCycles() int            { return theGuest().CollectCycles() }
+func (memory) Resident() int64    { return platform.Resident() }
+func (memory) Lingers() bool      { return cpy.FreeThreaded() }
+func (memory) Trim()              { platform.TrimHeap() }
+func (memory) Handles() int64     { return handleCounts().Live }
+func (memory) Limit() int64       { return platform.MachineMemory() }
+func (memory) Java() cleanup.Java { return theGuest().Java() }
 
 func (memory) Wrappers() int64 {
 	var s stats.Snapshot
@@ -101,12 +102,26 @@ func (memory) CollectPython() {
 	cpy.Collect()
 }
 
-func (memory) CollectOwners() {
-	theGuest().Collect()
-	if made, closed, noticed := Cells.Counts(); made > closed+noticed {
-		forcedGo.Add(1)
-		CollectGo()
+func (memory) PythonObjects() int64 {
+	blocks := Support().Call("heap_blocks")
+	if blocks == 0 {
+		cpy.ClearError()
+		return 0
 	}
+	defer blocks.Release()
+	return blocks.Classify().Bits
+}
+
+func (memory) CollectGo() time.Duration {
+	if made, closed, noticed := Cells.Counts(); made <= closed+noticed {
+		return 0
+	}
+	var before, after debug.GCStats
+	forcedGo.Add(1)
+	debug.ReadGCStats(&before)
+	CollectGo()
+	debug.ReadGCStats(&after)
+	return after.PauseTotal - before.PauseTotal
 }
 
 // CollectPython runs Python's collector, even if the program has switched it off. The caller holds the GIL.

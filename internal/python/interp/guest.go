@@ -4,7 +4,9 @@ import (
 	"maps"
 	"slices"
 	"sync/atomic"
+	"time"
 
+	"github.com/gojpy/gojpy/internal/cleanup"
 	"github.com/gojpy/gojpy/internal/settings"
 	"github.com/gojpy/gojpy/internal/stats"
 )
@@ -24,15 +26,10 @@ type Guest interface {
 	Worker(loop func())
 	// Notice queues the handles that its collector has found dead so far.
 	Notice()
-	// Collect runs its collector and calls Notice, if it has live handles.
-	Collect()
 	// Count adds its counters to s.
 	Count(s *stats.Snapshot)
-
-	// JavaHeap, JavaCollections and CollectCycles are those of cleanup.Memory.
-	JavaHeap() (used, limit int64)
-	JavaCollections() int64
-	CollectCycles() int
+	// Java returns its heap.
+	Java() cleanup.Java
 }
 
 var guest atomic.Pointer[Guest]
@@ -58,13 +55,18 @@ func (nobody) Settings(own map[string]string) (settings.Settings, error) {
 	return settings.Read(settings.FromMap(own))
 }
 
-func (nobody) Begin(uint32) bool             { return true }
-func (nobody) Exit()                         {}
-func (nobody) End()                          {}
-func (nobody) Worker(loop func())            { loop() }
-func (nobody) Notice()                       {}
-func (nobody) Collect()                      {}
-func (nobody) Count(*stats.Snapshot)         {}
-func (nobody) JavaHeap() (used, limit int64) { return 0, 0 }
-func (nobody) JavaCollections() int64        { return 0 }
-func (nobody) CollectCycles() int            { return 0 }
+func (nobody) Begin(uint32) bool     { return true }
+func (nobody) Exit()                 {}
+func (nobody) End()                  {}
+func (nobody) Worker(loop func())    { loop() }
+func (nobody) Notice()               {}
+func (nobody) Count(*stats.Snapshot) {}
+func (n nobody) Java() cleanup.Java  { return n }
+
+func (nobody) Handles() int64                                  { return 0 }
+func (nobody) Heap() (used, limit int64)                       { return 0, 0 }
+func (nobody) Footprint() (within, beside int64)               { return 0, 0 }
+func (nobody) Collections() int64                              { return 0 }
+func (nobody) Collect(cleanup.Effort) (time.Duration, bool)    { return 0, false }
+func (nobody) Mirror(bool, func(func()) bool) cleanup.Mirrored { return cleanup.Mirrored{} }
+func (nobody) CollectCycles() int                              { return 0 }

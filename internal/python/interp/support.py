@@ -150,3 +150,12 @@ def is_exactly(value: "Any", double: float) -> bool:
         return value == double or (value != value and not getattr(value, "imag", 0))
     # An array or a tensor of one item gives that. Of any other object, __float__ is all that is known.
     return not hasattr(value, "item") or is_exactly(value.item(), double)
+
+
+def heap_blocks() -> int:
+    """Return about how many objects there are."""
+    return sys.getallocatedblocks()
+
+
+class Sample:
+    """Shows what the types of class statements are like."""

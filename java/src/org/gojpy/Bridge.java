@@ -60,6 +60,11 @@ public final class Bridge {
     return Backend.get().watchHandles();
   }
 
+  /** Opens a scope, which closes the handles that this thread makes until it is closed itself. */
+  public static Scope scope() {
+    return Backend.get().scope();
+  }
+
   /** Calls an attribute of a Python object with positional and keyword arguments. */
   public static PyObject call(PyObject target, String name, List<?> args, Map<String, ?> keywords) {
     return Backend.get().call(target, name, args, keywords);

@@ -48,6 +48,7 @@ final class Abi {
   static final int STRIPE_MADE = 0;
   static final int STRIPE_CLOSED = 8;
   static final int STRIPE_NOTICED = 16;
+  static final int STRIPE_IN_LOOPS = 24;
   static final int STRIPE_BYTES = 128;
   static final int STRIPES = 64;
   static final int BUCKET_BITS = 4;
@@ -126,10 +127,12 @@ final class Abi {
   static final int ASK_LEAK_REPORT = 20;
   static final int ASK_SETTLE = 21;
   static final int ASK_PEEK = 22;
-  static final int ASK_RECORD_EVENTS = 23;
-  static final int ASK_OPEN_LIBRARY = 24;
-  static final int ASK_CLOSE_LIBRARY = 25;
-  static final int ASK_LIBRARY_ERROR = 26;
+  static final int ASK_TIGHTEN = 23;
+  static final int ASK_RELEASE = 24;
+  static final int ASK_RECORD_EVENTS = 25;
+  static final int ASK_OPEN_LIBRARY = 26;
+  static final int ASK_CLOSE_LIBRARY = 27;
+  static final int ASK_LIBRARY_ERROR = 28;
   static final String WORKER_NAME = "PyObject-cleanup";
 
   private Abi() {}

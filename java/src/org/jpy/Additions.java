@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.gojpy.Bridge;
+import org.gojpy.Scope;
 import org.gojpy.internal.Backend;
 
 /** The work behind {@link Bridge}. */
@@ -29,6 +30,11 @@ final class Additions extends Backend {
   /** Go calls this for each counter. */
   private static void put(Map<String, Long> stats, String name, long value) {
     stats.put(name, value);
+  }
+
+  @Override
+  public Scope scope() {
+    return new HandleScope();
   }
 
   @Override

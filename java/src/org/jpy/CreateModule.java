@@ -9,6 +9,7 @@ public class CreateModule implements AutoCloseable {
 
   private CreateModule(PyObject importUtilities) {
     this.importUtilities = importUtilities;
+    importUtilities.handle.kept = true;
   }
 
   /**

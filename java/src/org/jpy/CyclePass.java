@@ -60,25 +60,13 @@ final class CyclePass {
    * wrappers' objects, and one free place at its end for the handles.
    */
   static void mirror(
-      int[] starts, int[] edges, int[] wrappers, int[] handles, int[] targets, Object[] box)
-      throws NoSuchFieldException {
+      int[] starts, int[] edges, int[] wrappers, int[] handles, int[] targets, Object[] box) {
     CyclePass pass = current;
-    Object[][] nodes = new Object[starts.length - 1][];
-    for (int node = 0; node < nodes.length; node++) {
-      nodes[node] = new Object[1 + starts[node + 1] - starts[node]];
-    }
-    for (int node = 0; node < nodes.length; node++) {
-      for (int i = 1; i < nodes[node].length; i++) {
-        nodes[node][i] = nodes[edges[starts[node] + i - 1]];
-      }
-    }
-    for (int i = 0; i < wrappers.length; i++) {
-      nodes[wrappers[i]][0] = box[i];
-    }
+    Object[][] nodes = nodes(starts, edges, wrappers, box);
 
     Object[] owners = new Object[handles.length];
     Arrays.setAll(owners, i -> pass.handles.get(handles[i]));
-    peek(Reference.class.getDeclaredField("referent"), owners);
+    toOwners(owners);
     pass.probes = new Reference<?>[handles.length];
     Arrays.setAll(pass.probes, i -> new WeakReference<>(owners[i]));
     pass.candidates = handles;
@@ -96,6 +84,32 @@ final class CyclePass {
     pass.guardian.pass = pass;
     pass.guardian.box = box;
     spare = next;
+  }
+
+  /** Returns an array for each candidate: its Java object, if it is a wrapper, then its edges. */
+  static Object[][] nodes(int[] starts, int[] edges, int[] wrappers, Object[] box) {
+    Object[][] nodes = new Object[starts.length - 1][];
+    for (int node = 0; node < nodes.length; node++) {
+      nodes[node] = new Object[1 + starts[node + 1] - starts[node]];
+    }
+    for (int node = 0; node < nodes.length; node++) {
+      for (int i = 1; i < nodes[node].length; i++) {
+        nodes[node][i] = nodes[edges[starts[node] + i - 1]];
+      }
+    }
+    for (int i = 0; i < wrappers.length; i++) {
+      nodes[wrappers[i]][0] = box[i];
+    }
+    return nodes;
+  }
+
+  /** Replaces each handle by its owner, or by null if that is dead. */
+  static void toOwners(Object[] handles) {
+    try {
+      peek(Reference.class.getDeclaredField("referent"), handles);
+    } catch (NoSuchFieldException e) {
+      throw new AssertionError("every JDK's references have a referent", e);
+    }
   }
 
   /** Replaces each object by the value of its field, whatever the field's access. */

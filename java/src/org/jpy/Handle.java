@@ -9,7 +9,8 @@ import java.util.concurrent.atomic.AtomicIntegerFieldUpdater;
  */
 final class Handle extends PhantomReference<Object> {
   private static final int ENDED = 1;
-  private static final int ONE_USE = 2;
+  private static final int MARKED = 2; // The Python objects behind it may have weak wrappers.
+  private static final int ONE_USE = 4;
   private static final AtomicIntegerFieldUpdater<Handle> STATE =
       AtomicIntegerFieldUpdater.newUpdater(Handle.class, "state");
 
@@ -25,6 +26,20 @@ final class Handle extends PhantomReference<Object> {
 
   /** Where the handle was made, if it was sampled. */
   String site;
+
+  /** While it is marked, the handles and wrappers that share its mirror. The GIL guards it. */
+  Mirrors.Group group;
+
+  /** How often it has been looked at for a mirror, and how many rounds it may now sit out. */
+  byte looks;
+
+  byte rest;
+
+  /** The program has its pointer, and so a way to the object that passes no barrier. */
+  volatile boolean exposed;
+
+  /** No scope may close it. */
+  boolean kept;
 
   private volatile int state;
 
@@ -62,10 +77,27 @@ final class Handle extends PhantomReference<Object> {
       if ((seen & ENDED) != 0) {
         return false;
       }
-      if (STATE.compareAndSet(this, seen, seen + ONE_USE)) {
+      if ((seen & MARKED) != 0) {
+        Mirrors.barrier(this);
+      } else if (STATE.compareAndSet(this, seen, seen + ONE_USE)) {
         return true;
       }
     }
+  }
+
+  /** Marks a handle that is open and idle. From then on, using it first passes the barrier. */
+  boolean mark() {
+    return STATE.compareAndSet(this, 0, MARKED);
+  }
+
+  void unmark() {
+    for (int seen = state; !STATE.compareAndSet(this, seen, seen & ~MARKED); ) {
+      seen = state;
+    }
+  }
+
+  boolean isMarked() {
+    return (state & MARKED) != 0;
   }
 
   void done() {
@@ -109,8 +141,8 @@ final class Handle extends PhantomReference<Object> {
         return false;
       }
       if (STATE.compareAndSet(this, seen, seen | ENDED)) {
-        stripe.remove(this, counter);
-        return seen == 0;
+        stripe.remove(this, counter, seen == MARKED && counter == Abi.STRIPE_NOTICED && group != null);
+        return seen < ONE_USE;
       }
     }
   }

@@ -91,7 +91,11 @@ final class Namespace implements AutoCloseable {
   }
 
   private static Object unpack(PyObject item) {
-    if (item == null || !item.ask("converts_whole")) {
+    if (item == null) {
+      return null;
+    }
+    if (!item.ask("converts_whole")) {
+      item.handle.kept = true; // It belongs to the map.
       return item;
     }
     try (item) {

@@ -28,13 +28,40 @@ final class Natives {
   }
 
   /** Carries out the call that a {@link Frame} describes. */
-  static native Object invoke(long frame, Object[] references);
+  static Object invoke(long frame, Object[] references) {
+    HandleScope scope = HandleScope.suspend();
+    try {
+      return invoke0(frame, references);
+    } finally {
+      HandleScope.resume(scope);
+    }
+  }
 
   /** Gives up a reference: at once if its interpreter accepts calls. */
-  static native void release(long pointer, int run);
+  static void release(long pointer, int run) {
+    HandleScope scope = HandleScope.suspend();
+    try {
+      release0(pointer, run);
+    } finally {
+      HandleScope.resume(scope);
+    }
+  }
 
-  /** Carries out one of Abi's requests. */
-  static native Object ask(int request, long number, Object argument);
+  /** Carries out one of Abi's requests. The body of one that has a body is still the caller's code. */
+  static Object ask(int request, long number, Object argument) {
+    HandleScope scope = argument instanceof LongFunction ? null : HandleScope.suspend();
+    try {
+      return ask0(request, number, argument);
+    } finally {
+      HandleScope.resume(scope);
+    }
+  }
+
+  private static native Object invoke0(long frame, Object[] references);
+
+  private static native void release0(long pointer, int run);
+
+  private static native Object ask0(int request, long number, Object argument);
 
   static Object ask(int request) {
     return ask(request, 0, null);

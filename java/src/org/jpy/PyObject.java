@@ -15,8 +15,8 @@ import java.util.Objects;
  *
  * <ul>
  *   <li>{@code adaptive}, the default: threads that hold the GIL anyway, in slices of about 0.1 ms,
- *       and a worker when they are idle. It forces collections when memory grows, and frees loops
- *       that cross both heaps. Choose it unless a forced pause is out of the question.
+ *       and a worker when they are idle. When memory grows it asks for the cheapest collection that
+ *       helps, and it frees loops that cross both heaps.
  *   <li>{@code deferred}: whoever leaves a call into Python. It needs no thread and never waits for
  *       the GIL, but frees nothing while the program is idle, and one call may get a long backlog.
  *   <li>{@code thread}: a worker that wakes once a second, as in jpy 1.x. Callers do no cleanup,
@@ -38,7 +38,7 @@ public class PyObject implements AutoCloseable {
   private final long bits;
   private final String text;
 
-  /** During a cycle pass, what the Python object refers to. */
+  /** During a cycle pass, or while the handle is marked, what the Python object refers to. */
   Object mirror;
 
   PyObject(long pointer) {
@@ -61,6 +61,14 @@ public class PyObject implements AutoCloseable {
     this.bits = bits;
     this.text = text;
     handle = Handle.track(this, pointer, run);
+    HandleScope.adopt(handle, 0);
+  }
+
+  /** Go makes the handles in the result of a call through this. */
+  private static PyObject result(long pointer, int run) {
+    PyObject made = new PyObject(pointer, run);
+    HandleScope.adopt(made.handle, 1);
+    return made;
   }
 
   /**
@@ -120,11 +128,20 @@ public class PyObject implements AutoCloseable {
   @Override
   public final void close() {
     handle.close();
+    mirror = null;
     Reference.reachabilityFence(this);
   }
 
   /** Returns the object's address, which is its {@code id()}. It is valid while the handle is. */
   public final long getPointer() {
+    handle.exposed = true;
+    if (handle.isMarked() && isUsable()) {
+      Mirrors.barrier(handle);
+    }
+    return identity();
+  }
+
+  private long identity() {
     handle.checkOpen();
     Reference.reachabilityFence(this);
     return handle.pointer;
@@ -362,6 +379,7 @@ public class PyObject implements AutoCloseable {
   /** Returns an implementation of several interfaces. The kind makes no difference. */
   public Object createProxy(PyLib.CallableKind callableKind, Class<?>... types) {
     PyLib.assertPythonRuns();
+    handle.kept = true;
     return PyProxyHandler.proxy(this, types);
   }
 
@@ -407,14 +425,14 @@ public class PyObject implements AutoCloseable {
   public final boolean equals(Object other) {
     return this == other
         || other instanceof PyObject that
-            && getPointer() == that.getPointer()
+            && identity() == that.identity()
             && handle.run == that.handle.run;
   }
 
   /** Returns the hash code of the object's address. */
   @Override
   public final int hashCode() {
-    return Long.hashCode(getPointer());
+    return Long.hashCode(identity());
   }
 
   /** Returns the item, or null if there is no such key. */

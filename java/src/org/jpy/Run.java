@@ -87,6 +87,10 @@ final class Run {
     return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
   }
 
+  static long heapCommitted() {
+    return Runtime.getRuntime().totalMemory();
+  }
+
   static long heapLimit() {
     return Runtime.getRuntime().maxMemory();
   }

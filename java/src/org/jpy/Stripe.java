@@ -53,7 +53,7 @@ final class Stripe {
     }
   }
 
-  void remove(Handle handle, int counter) {
+  void remove(Handle handle, int counter, boolean inLoop) {
     synchronized (head) {
       if (handle.previous == null) {
         head[HEAD] = handle.next;
@@ -66,6 +66,9 @@ final class Stripe {
       handle.previous = null;
       handle.next = null;
       count(counter);
+      if (inLoop) {
+        count(Abi.STRIPE_IN_LOOPS);
+      }
     }
   }
 

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.gojpy.Bridge;
+import org.gojpy.Scope;
 import org.jpy.PyObject;
 
 /**
@@ -32,6 +33,8 @@ public abstract class Backend {
   public abstract Map<String, Long> stats();
 
   public abstract String strategy();
+
+  public abstract Scope scope();
 
   public abstract Bridge.Cycles collectCycles();
 

@@ -63,13 +63,13 @@ class ScriptEngineImpl extends AbstractScriptEngine implements Invocable {
   @Override
   public Object eval(String script, ScriptContext context) throws ScriptException {
     Objects.requireNonNull(script, "script must not be null");
-    return Scope.use(context, scope -> scope.call("run", script));
+    return Variables.use(context, scope -> scope.call("run", script));
   }
 
   @Override
   public Object invokeMethod(Object receiver, String name, Object... args)
       throws ScriptException, NoSuchMethodException {
-    return Scope.use(getContext(), scope -> handle(receiver).callMethod(name, args));
+    return Variables.use(getContext(), scope -> handle(receiver).callMethod(name, args));
   }
 
   /** Calls what a script defined under {@code name} or, failing that, what {@code __main__} has. */
@@ -78,7 +78,7 @@ class ScriptEngineImpl extends AbstractScriptEngine implements Invocable {
       throws ScriptException, NoSuchMethodException {
     Objects.requireNonNull(name, "name must not be null");
     try (PyObject owner = ownerOf(List.of(name))) {
-      return Scope.use(getContext(), scope -> owner.call(name, args));
+      return Variables.use(getContext(), scope -> owner.call(name, args));
     }
   }
 

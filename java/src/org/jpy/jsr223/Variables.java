@@ -1,11 +1,13 @@
 package org.jpy.jsr223;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.function.Function;
 import javax.script.Bindings;
 import javax.script.ScriptContext;
+import org.gojpy.Bridge;
 import org.jpy.PyModule;
 import org.jpy.PyObject;
 
@@ -13,17 +15,17 @@ import org.jpy.PyObject;
  * The Python namespace behind an engine scope. Functions keep it as their globals, so it lasts, and
  * only what has changed is copied in or out.
  */
-final class Scope {
-  private static final Map<Bindings, Scope> ALL = new WeakHashMap<>();
+final class Variables {
+  private static final Map<Bindings, Variables> ALL = new WeakHashMap<>();
 
   private final PyObject python;
 
   /** What Python was last given, or gave. */
   private final Map<String, Object> known = new HashMap<>();
 
-  private Scope() {
-    try (PyModule scripts = PyModule.importModule("jpy._scripts")) {
-      python = scripts.call("Scope");
+  private Variables() {
+    try (var scope = Bridge.scope()) {
+      python = scope.keep(PyModule.importModule("jpy._scripts").call("Scope"));
     }
   }
 
@@ -31,7 +33,7 @@ final class Scope {
   static <T> T use(ScriptContext context, Function<PyObject, T> body) {
     Bindings own = context.getBindings(ScriptContext.ENGINE_SCOPE);
     Bindings shared = context.getBindings(ScriptContext.GLOBAL_SCOPE);
-    Scope scope = of(own);
+    Variables scope = of(own);
     scope.copyIn(own, shared);
     try {
       return body.apply(scope.python);
@@ -40,13 +42,13 @@ final class Scope {
     }
   }
 
-  private static Scope of(Bindings own) {
-    Scope scope;
+  private static Variables of(Bindings own) {
+    Variables scope;
     synchronized (ALL) {
       scope = ALL.get(own);
     }
     if (scope == null || scope.isStale()) {
-      scope = new Scope();
+      scope = new Variables();
       synchronized (ALL) {
         ALL.put(own, scope);
       }
@@ -85,8 +87,9 @@ final class Scope {
 
   private void copyOut(Bindings own, Bindings shared) {
     PyObject[] changes;
-    try (PyObject list = python.call("changes")) {
-      changes = list.getObjectArrayValue(PyObject.class);
+    try (var scope = Bridge.scope()) {
+      changes = python.call("changes").getObjectArrayValue(PyObject.class);
+      Arrays.stream(changes).forEach(scope::keep);
     }
     for (int i = 0; i < changes.length; i += 4) {
       String name = (String) take(changes[i]);

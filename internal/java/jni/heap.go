@@ -1,0 +1,41 @@
+package jni
+
+import "C"
+
+import (
+	"sync"
+	"unsafe"
+)
+
+func at[T any](address unsafe.Pointer, offset uintptr) T { return *(*T)(unsafe.Add(address, offset)) }
+
+// field looks a C++ field up in the table that HotSpot exports for debuggers. A static one has an address, others an offset.
+func field(class, name string) (address unsafe.Pointer, offset uintptr, ok bool) {
+	var columns [5]uintptr
+	for i, column := range [...]string{"ArrayStride", "TypeNameOffset", "FieldNameOffset", "AddressOffset", "OffsetOffset"} {
+		symbol := Symbol("gHotSpotVMStructEntry" + column)
+		if symbol == nil {
+			return nil, 0, false
+		}
+		columns[i] = at[uintptr](symbol, 0)
+	}
+	for row := at[unsafe.Pointer](Symbol("gHotSpotVMStructs"), 0); at[*C.char](row, columns[1]) != nil; row = unsafe.Add(row, columns[0]) {
+		if C.GoString(at[*C.char](row, columns[1])) == class && C.GoString(at[*C.char](row, columns[2])) == name {
+			return at[unsafe.Pointer](row, columns[3]), at[uintptr](row, columns[4]), true
+		}
+	}
+	return nil, 0, false
+}
+
+// HeapRange returns the addresses that a running JVM has reserved for its heap, or zeros if it does not tell.
+var HeapRange = sync.OnceValues(func() (start, size uintptr) {
+	heap, _, ok1 := field("Universe", "_collectedHeap")
+	_, reserved, ok2 := field("CollectedHeap", "_reserved")
+	_, first, ok3 := field("MemRegion", "_start")
+	_, words, ok4 := field("MemRegion", "_word_size")
+	if !ok1 || !ok2 || !ok3 || !ok4 {
+		return 0, 0
+	}
+	region := unsafe.Add(at[unsafe.Pointer](heap, 0), reserved)
+	return at[uintptr](region, first), at[uintptr](region, words) * unsafe.Sizeof(start)
+})
