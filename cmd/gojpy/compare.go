@@ -62,7 +62,7 @@ a built-in workload went wrong. Leaks and deadlocks as such are results.`,
 func workloadList() string {
 	var list strings.Builder
 	for _, w := range workloads.All() {
-		fmt.Fprintf(&list, "  %-10s %s\n", w.Name, w.Description())
+		fmt.Fprintf(&list, "  %-16s %s\n", w.Name, w.Description())
 	}
 	return list.String()
 }
@@ -78,7 +78,7 @@ func addMeasuringFlags(flags *pflag.FlagSet, o *compare.Options) {
 			n, err := units.ParseWhole(text, 1, 10_000)
 			return int(n), err
 		}))
-	flags.Func("duration", fmt.Sprintf("the `time` that a timed built-in workload runs for (default %s)", compare.Duration), into(&o.Duration, units.ParseDuration))
+	flags.Func("duration", fmt.Sprintf("the `time` that a timed built-in workload runs for (default %s, and longer for the services)", compare.Duration), into(&o.Duration, units.ParseDuration))
 	flags.Func("timeout", fmt.Sprintf("the `time` after which a run is ended (default %.0fm)", compare.Timeout.Minutes()), into(&o.Timeout, units.ParseDuration))
 	flags.Func("stall", fmt.Sprintf("the `time` at a standstill after which a wait for the GIL is a deadlock (default %s)", compare.Stall), into(&o.Stall, units.ParseDuration))
 	flags.Func("memory-ceiling", "the `size` at which a run is ended as a leak (default half the machine's memory)", into(&o.Ceiling, units.ParseSize))

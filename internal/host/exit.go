@@ -27,7 +27,7 @@ func (h *Host) observe() {
 	}
 	cpy.TimeCalls()
 	h.recorder.Store(record.Start(record.Source{
-		Settings: interp.Settings, Stats: interp.Stats, Collections: jni.Collections,
+		Settings: interp.Settings, Stats: interp.Stats, Collections: jni.Collections, JavaPauses: jni.PausesAfter,
 		CallLatency: cpy.CallLatency, ReleaseWait: interp.Engine.ReleaseWait,
 		Python: pythonVersion,
 		Java: func() string {

@@ -38,6 +38,20 @@ func TestAdaptiveLeavesNothingOnAnyWorkload(t *testing.T) {
 		assert.Zero(t, run.Stats.WaitConstructor, cell.Name())
 		assert.Positive(t, *run.Throughput, cell.Name())
 		assert.Positive(t, run.Stats.Made, cell.Name())
+		assert.NotNil(t, run.Steady, cell.Name())
+	}
+}
+
+func TestPausesAreSeenButNotThoseOfSetUp(t *testing.T) {
+	c := compare(t, 0, "--quick", "--workloads=service,collector", "--strategies=init")
+	service, collector := c.run(t, "service init/drop"), c.run(t, "collector init/drop")
+	assert.EqualValues(t, 40, service.Latency.Count, "every request that was due is served")
+	assert.Less(t, service.Steady.MemoryAdded, service.PeakMemory-90<<20, "the heap is set-up")
+	assert.Zero(t, service.Steady.ForcedFull)
+	assert.Positive(t, collector.Steady.Longest)
+	assert.LessOrEqual(t, collector.Steady.Longest, collector.Steady.Stopped)
+	for _, report := range []string{c.Stdout, c.file(t, "summary.md"), c.file(t, "report.html")} {
+		assert.Contains(t, report, "longest stop")
 	}
 }
 

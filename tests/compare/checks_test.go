@@ -27,6 +27,7 @@ func TestFormatOneStaysReadable(t *testing.T) {
 		"application: Large dropped objects pile up under thread",
 	}, c.Summary.Findings)
 	assert.Equal(t, 6, strings.Count(c.file(t, "report.html"), "<svg "))
+	assert.NotContains(t, c.Stdout+c.file(t, "report.html")+c.file(t, "summary.md"), "longest stop", "it was not measured then")
 }
 
 func TestLimitsAndABaselineSetTheStatus(t *testing.T) {

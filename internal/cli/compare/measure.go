@@ -87,6 +87,9 @@ func (s step) run(ctx context.Context, logs *logs, bar *progress) error {
 	run := result.Run
 	if s.workload.BuiltIn {
 		useReport(&run, result.FullOutput)
+		if report, found := workloads.FindReport(result.FullOutput); found {
+			run.Steady = result.Between(report.Began, report.Began.Add(report.Elapsed))
+		}
 	}
 	if s.unrecorded {
 		if run.Throughput != nil {

@@ -54,7 +54,7 @@ const (
 
 var (
 	// Usual names the workloads that run by default. Each brings out another weakness.
-	Usual = []string{"churn", "callbacks", "idle", "handoff", "large", "cycles"}
+	Usual = []string{"churn", "callbacks", "idle", "handoff", "large", "cycles", "service"}
 	// quick is the fixed subset that --quick runs.
 	quick = []string{"churn", "handoff", "large=500"}
 )

@@ -154,14 +154,14 @@ func (o Options) builtIn() ([]program, error) {
 	if err != nil {
 		return nil, err
 	}
-	duration := Duration
-	if o.Quick {
-		duration = quickDuration
-	}
 	var programs []program
 	for _, w := range chosen {
+		duration := cmp.Or(w.Duration, Duration)
+		if o.Quick {
+			duration = quickDuration
+		}
 		p := program{
-			Workload: results.Workload{Name: w.Name, Description: w.Description(), BuiltIn: true, DeadlocksUnderHold: w.DeadlocksUnderHold},
+			Workload: results.Workload{Name: w.Name, Description: w.Description(), BuiltIn: true, DeadlocksUnderHold: w.DeadlocksUnderHold, Paced: w.Paced},
 			args:     slices.Concat([]string{self, "java"}, w.Arguments(jar, cmp.Or(o.Duration, duration))),
 			policies: func(name strategy.Name, chosen []results.GIL) []results.GIL {
 				// Every strategy deadlocks alike, so --quick shows it once.

@@ -38,6 +38,7 @@ type Sample struct {
 type line struct {
 	About       *About          `json:"about,omitempty"`
 	Sample      *Sample         `json:"sample,omitempty"`
+	Pauses      []Pause         `json:"pauses,omitempty"`
 	CallLatency []stats.Bucket  `json:"call_latency,omitempty"`
 	ReleaseWait []stats.Bucket  `json:"release_wait,omitempty"`
 	Final       bool            `json:"final,omitempty"`
@@ -49,7 +50,9 @@ type line struct {
 type Host struct {
 	About
 	// Samples is never empty.
-	Samples     []Sample
+	Samples []Sample
+	// Pauses holds each kind in the order of time.
+	Pauses      []Pause
 	CallLatency []stats.Bucket
 	ReleaseWait []stats.Bucket
 	// Finished says that the host reached its exit.
@@ -138,6 +141,7 @@ func (h *Host) add(entry line) {
 	if entry.Sample != nil {
 		h.Samples = append(h.Samples, *entry.Sample)
 	}
+	h.Pauses = append(h.Pauses, entry.Pauses...)
 	if entry.CallLatency != nil {
 		h.CallLatency = entry.CallLatency
 	}

@@ -48,6 +48,8 @@ type Source struct {
 	Stats func() stats.Snapshot
 	// Collections counts Java collections so far, whoever asked for them.
 	Collections func() int64
+	// JavaPauses visits the JVM's pauses after the first few, and returns how many there have been.
+	JavaPauses func(seen int64, visit func(began time.Time, took time.Duration)) int64
 	// CallLatency covers all calls across the border so far, in both directions.
 	CallLatency func() []stats.Bucket
 	// ReleaseWait covers the time from being noticed dead to release, for all handles so far.
@@ -68,6 +70,7 @@ type Recorder struct {
 	once    sync.Once
 
 	asideTime, asideCollections atomic.Int64
+	pauses                      pauseLog
 
 	// Only the sampler touches these, and Finish after the sampler has stopped.
 	described string
@@ -111,14 +114,16 @@ func (r *Recorder) Finish() {
 	})
 }
 
-// Aside takes a leak report, and keeps its time and its Java collections out of the program's figures.
+// Aside takes a leak report, and keeps its time, its pauses and its Java collections out of the program's figures.
 func (r *Recorder) Aside(report func()) {
 	if r == nil {
 		report()
 		return
 	}
 	began, collections := time.Now(), ask(r.source.Collections)
+	r.pauses.look(r.source, +1)
 	report()
+	r.pauses.look(r.source, -1)
 	r.asideTime.Add(int64(time.Since(began)))
 	r.asideCollections.Add(ask(r.source.Collections) - collections)
 }
@@ -126,20 +131,26 @@ func (r *Recorder) Aside(report func()) {
 func (r *Recorder) run() {
 	defer close(r.stopped)
 	began := time.Now()
-	for n := 1; ; n++ {
+	for n, sampled := 0, began; ; {
 		select {
 		case <-r.stop:
 			return
-		case <-time.After(min(max(time.Since(began)/pausesPerAge, shortestPause), longestPause)):
-			r.record(n%histogramEvery == 0, false)
+		case <-time.After(shortestPause):
 		}
+		if time.Since(sampled) < min(time.Since(began)/pausesPerAge, longestPause) {
+			r.pauses.look(r.source, 0) // which places a forced pause in time, however rare the samples
+			continue
+		}
+		n, sampled = n+1, time.Now()
+		r.record(n%histogramEvery == 0, false)
 	}
 }
 
 func (r *Recorder) record(histograms, final bool) {
 	sample := Sample{Time: time.Now(), Stats: ask(r.source.Stats), Collections: ask(r.source.Collections) - r.asideCollections.Load()}
 	sample.Resident, sample.PeakResident = platform.Memory(os.Getpid())
-	entry := line{Sample: &sample, Final: final}
+	r.pauses.look(r.source, 0)
+	entry := line{Sample: &sample, Pauses: r.pauses.take(), Final: final}
 
 	in := ask(r.source.Settings)
 	about := About{

@@ -79,7 +79,15 @@ func TestAHostThatCannotRecordGoesOn(t *testing.T) {
 func TestALeakReportIsNotChargedToTheProgram(t *testing.T) {
 	reader := NewReader(recordInto(t))
 	var collections atomic.Int64
-	recorder := Start(Source{Collections: collections.Load, Leaks: func() []byte { return []byte("{}") }})
+	recorder := Start(Source{
+		Collections: collections.Load, Leaks: func() []byte { return []byte("{}") },
+		JavaPauses: func(seen int64, visit func(time.Time, time.Duration)) int64 {
+			for ; seen < collections.Load(); seen++ {
+				visit(time.Now(), time.Millisecond)
+			}
+			return seen
+		},
+	})
 	collections.Add(2)
 	recorder.Aside(func() {
 		collections.Add(5)
@@ -88,5 +96,6 @@ func TestALeakReportIsNotChargedToTheProgram(t *testing.T) {
 	recorder.Finish()
 	host := onlyHost(t, reader)
 	assert.EqualValues(t, 2, host.Last().Collections)
+	assert.Len(t, host.Pauses, 2)
 	assert.GreaterOrEqual(t, host.LeaksTook, time.Millisecond)
 }

@@ -35,6 +35,11 @@ typedef struct {
   int64_t count, total, longest, began;
 } gojni_pause_record;
 extern gojni_pause_record gojni_pauses;
+enum { GOJNI_RECENT_PAUSES = 1024 };
+typedef struct {
+  int64_t began, took;
+} gojni_pause;
+extern gojni_pause gojni_recent_pauses[GOJNI_RECENT_PAUSES]; // a ring, indexed by the count
 bool gojni_watch(void);
 int gojni_force_collection(void);
 int gojni_add_to_class_path(const char *jar);

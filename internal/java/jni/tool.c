@@ -4,6 +4,7 @@
 
 JNIEnv *_Atomic gojni_tool;
 gojni_pause_record gojni_pauses;
+gojni_pause gojni_recent_pauses[GOJNI_RECENT_PAUSES];
 
 bool gojni_open_tool(void) {
   JavaVM *vm = (JavaVM *)gojni_vm();
@@ -18,6 +19,7 @@ static void pausing(void) { gojni_pauses.began = platform_now(true); }
 static void collected(void) {
   int64_t took = gojni_pauses.began ? platform_now(true) - gojni_pauses.began : 0;
   if (took > gojni_pauses.longest) __atomic_store_n(&gojni_pauses.longest, took, __ATOMIC_RELAXED);
+  gojni_recent_pauses[gojni_pauses.count % GOJNI_RECENT_PAUSES] = (gojni_pause){gojni_pauses.began, took};
   __atomic_add_fetch(&gojni_pauses.total, took, __ATOMIC_RELAXED);
   __atomic_add_fetch(&gojni_pauses.count, 1, __ATOMIC_RELEASE);
 }

@@ -37,14 +37,20 @@ type Row struct {
 	P99, Longest, ReleaseWait    Figure
 	ConstructorWait, PeakBacklog Figure
 	Memory, Left                 Figure
+	// These count from the end of set-up.
+	LongestStop, StoppedFor, StoppedShare, ForcedFull, MemoryAdded Figure
+	// Pausing says that the cell stood still far longer than another of its group.
+	Pausing bool
 	// Bloated says that the cell needed far more memory than the leanest of its group.
 	Bloated bool
 }
 
 // A cell is bloated if its peak is both this many times the leanest's, and this much above it.
+// A large live heap would hide that, so the same goes for the memory added, with a wider margin.
 const (
-	bloatFactor = 2
-	bloatBytes  = 128 << 20
+	bloatFactor     = 2
+	bloatBytes      = 128 << 20
+	bloatAddedBytes = 256 << 20
 )
 
 // Analyse derives everything from the runs.
@@ -64,6 +70,7 @@ func Analyse(r *results.Results) *Analysis {
 	}
 	for i := range a.Groups {
 		a.Groups[i].markBloated()
+		a.Groups[i].markPausing()
 		a.Groups[i].Tests = testRows(a.Groups[i].Rows)
 	}
 	a.Verdict, a.Findings, a.Notes = a.verdict(), a.findings(), a.notes()
@@ -88,6 +95,14 @@ func newRow(cell results.Cell, workload results.Workload) Row {
 			return 0, false
 		})
 	}
+	steady := func(pick func(*results.Steady) float64) Figure {
+		return figure(func(run results.Run) (float64, bool) {
+			if run.Steady == nil {
+				return 0, false
+			}
+			return pick(run.Steady), true
+		})
+	}
 	latency := func(run results.Run) *results.Spread { return run.Latency }
 	p99 := func(s *results.Spread) time.Duration { return s.P99 }
 	return Row{
@@ -103,6 +118,11 @@ func newRow(cell results.Cell, workload results.Workload) Row {
 		PeakBacklog:     figure(func(run results.Run) (float64, bool) { return float64(run.Stats.PeakBacklog), true }),
 		Memory:          figure(func(run results.Run) (float64, bool) { return float64(run.PeakMemory), true }),
 		Left:            figure(func(run results.Run) (float64, bool) { return optional(run.Left) }),
+		LongestStop:     steady(func(s *results.Steady) float64 { return float64(s.Longest) }),
+		StoppedFor:      steady(func(s *results.Steady) float64 { return float64(s.Stopped) }),
+		StoppedShare:    steady(func(s *results.Steady) float64 { return float64(s.Stopped) / float64(s.Elapsed) }),
+		ForcedFull:      steady(func(s *results.Steady) float64 { return float64(s.ForcedFull) }),
+		MemoryAdded:     steady(func(s *results.Steady) float64 { return float64(s.MemoryAdded) }),
 	}
 }
 
@@ -123,13 +143,17 @@ func didItsWork(run results.Run) bool {
 	return completed(run) && (run.Outcome != results.Failed || len(run.Tests) > 0)
 }
 
+// alike reports whether a row did all of the work that those of a GIL policy had to do.
+func (g Group) alike(row Row, gil results.GIL) bool {
+	// A built-in workload may do far more in its time under one GIL policy than under the other.
+	return (row.GIL == gil || !g.Workload.BuiltIn) && didItsWork(row.Worst())
+}
+
 // leanest returns the row that needed the least memory to do all of the work, or nil.
 func (g Group) leanest(gil results.GIL) *Row {
 	var best *Row
 	for i, row := range g.Rows {
-		// A built-in workload may do far more in its time under one GIL policy than under the other.
-		comparable := row.GIL == gil || !g.Workload.BuiltIn
-		if comparable && didItsWork(row.Worst()) && (best == nil || row.Memory.Median < best.Memory.Median) {
+		if g.alike(row, gil) && (best == nil || row.Memory.Median < best.Memory.Median) {
 			best = &g.Rows[i]
 		}
 	}
@@ -139,7 +163,8 @@ func (g Group) leanest(gil results.GIL) *Row {
 func (g Group) markBloated() {
 	for i, row := range g.Rows {
 		if lean := g.leanest(row.GIL); lean != nil {
-			g.Rows[i].Bloated = row.Memory.Lo > max(bloatFactor*lean.Memory.Hi, lean.Memory.Hi+bloatBytes)
+			g.Rows[i].Bloated = row.Memory.Lo > max(bloatFactor*lean.Memory.Hi, lean.Memory.Hi+bloatBytes) ||
+				lean.MemoryAdded.Known() && row.MemoryAdded.Lo > max(bloatFactor*lean.MemoryAdded.Hi, lean.MemoryAdded.Hi+bloatAddedBytes)
 		}
 	}
 }
@@ -175,8 +200,8 @@ func (r Row) RunsWith(outcome results.Outcome) []results.Run {
 	return slices.DeleteFunc(slices.Clone(r.Runs), func(run results.Run) bool { return run.Outcome != outcome })
 }
 
-// Sound reports whether every run ended well and memory stayed in bounds.
-func (r Row) Sound() bool { return r.Worst().Outcome == results.OK && !r.Bloated }
+// Sound reports whether every run ended well, and memory and pauses stayed in bounds.
+func (r Row) Sound() bool { return r.Worst().Outcome == results.OK && !r.Bloated && !r.Pausing }
 
 // rivals returns the other sound rows with the same GIL policy.
 func (g Group) rivals(row Row) []Row {

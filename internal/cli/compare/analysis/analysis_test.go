@@ -37,6 +37,19 @@ func ending(outcome results.Outcome) func(*results.Run) {
 	return func(run *results.Run) { run.Outcome, run.Reason, run.Stopped = outcome, "why", outcome.Hung() }
 }
 
+// stopping gives ten seconds after set-up some pauses, in milliseconds.
+func stopping(longest, total time.Duration) func(*results.Run) {
+	return func(run *results.Run) {
+		run.Steady = &results.Steady{Elapsed: 10 * time.Second, Longest: longest * time.Millisecond, Stopped: total * time.Millisecond}
+	}
+}
+
+func adding(mebibytes int64) func(*results.Run) {
+	return func(run *results.Run) {
+		run.PeakMemory, run.Steady = (2000+mebibytes)<<20, &results.Steady{Elapsed: time.Second, MemoryAdded: mebibytes << 20}
+	}
+}
+
 func analyse(cells ...results.Cell) *Analysis {
 	return Analyse(&results.Results{Workloads: []results.Workload{{Name: "app"}}, Cells: cells})
 }
@@ -80,6 +93,24 @@ func TestVerdict(t *testing.T) {
 		"memory outweighs speed": {
 			[]results.Cell{with(cell("init/drop", 1, 2, 3), func(r *results.Run) { r.PeakMemory = 1 << 30 }), cell("adaptive/drop", 7, 8, 9)},
 			"adaptive/drop", "more than twice the memory under init.",
+		},
+		"a long standstill outweighs speed": {
+			[]results.Cell{with(cell("init/drop", 7, 8, 9), stopping(5, 50)), with(cell("adaptive/drop", 1, 2, 3), stopping(150, 150))},
+			"init/drop", "stood still more than twice as long under adaptive.",
+		},
+		"so do many short ones": {
+			[]results.Cell{with(cell("init/drop", 1), stopping(5, 50)), with(cell("adaptive/drop", 1), stopping(9, 3000))},
+			"init/drop", "stood still",
+		},
+		"pauses that all settings share blame none": {
+			[]results.Cell{with(cell("init/drop", 1), stopping(800, 2000)), with(cell("adaptive/drop", 1), stopping(900, 3000))},
+			"adaptive/drop", "every setting ran without a fault",
+		},
+		"unknown pauses are not short ones": {
+			[]results.Cell{cell("init/drop", 1), with(cell("adaptive/drop", 1), stopping(900, 3000))}, "adaptive/drop", "it is the default",
+		},
+		"a large heap hides no growth": {
+			[]results.Cell{with(cell("init/drop", 1), adding(100)), with(cell("adaptive/drop", 1), adding(600))}, "init/drop", "twice the memory",
 		},
 		"a policy is blamed as a whole": {
 			[]results.Cell{

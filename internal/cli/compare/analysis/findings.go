@@ -40,7 +40,7 @@ var finders = []func(Group) *Finding{
 	badEnd{results.Deadlock, "Deadlock", "The stacks show what the thread that holds the GIL waits for. Let it wait without the GIL.", deadlocked}.find,
 	badEnd{results.Timeout, "Time-out", "See in the stacks what it was doing. If it only needs longer, raise --timeout.", nil}.find,
 	badEnd{results.Failed, "Failure", "Read the log.", failed}.find,
-	loops, unreleased, bloat, blockedConstructors,
+	loops, unreleased, bloat, standstills, blockedConstructors,
 }
 
 func (a *Analysis) findings() []Finding {
@@ -175,6 +175,9 @@ func bloat(g Group) *Finding {
 	}
 	if lean := g.leanest(worst.GIL); lean != nil && worst.Bloated {
 		finding.Detail += fmt.Sprintf(", against %s under %s", units.Bytes(lean.Memory.Median), lean.Setting)
+		if worst.MemoryAdded.Known() && lean.MemoryAdded.Known() {
+			finding.Detail += fmt.Sprintf(" (%s and %s of it added after set-up)", units.Bytes(worst.MemoryAdded.Median), units.Bytes(lean.MemoryAdded.Median))
+		}
 	}
 	if run.Outcome == results.Leak && run.Stopped {
 		finding.Outcome = results.Leak
@@ -211,8 +214,9 @@ func steepestGrowth(line results.Timeline) (handles int64, bytesEach float64) {
 	if peak < 0 {
 		return 0, 0
 	}
-	from := peak
-	for from > 0 && line.Memory[from] > line.Memory[peak]/2 {
+	// Set-up may have built a large heap before the first handle.
+	from, first := peak, slices.IndexFunc(line.Held, func(held int64) bool { return held > 0 })
+	for from > max(first, 0) && line.Memory[from] > line.Memory[peak]/2 {
 		from--
 	}
 	handles = slices.Max(line.Held[from:peak+1]) - line.Held[from]

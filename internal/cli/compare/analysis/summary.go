@@ -25,6 +25,8 @@ func (a *Analysis) Summarised() *results.Results {
 				"throughput": row.Throughput, "elapsed_ns": row.Elapsed, "p99_ns": row.P99, "worst_ns": row.Longest,
 				"release_wait_p99_ns": row.ReleaseWait, "gil_wait_constructor_ns": row.ConstructorWait,
 				"peak_backlog": row.PeakBacklog, "peak_memory_bytes": row.Memory, "left": row.Left,
+				"longest_stop_ns": row.LongestStop, "stopped_share": row.StoppedShare,
+				"forced_full_collections": row.ForcedFull, "memory_added_bytes": row.MemoryAdded,
 			} {
 				if figure.Known() {
 					row.Figures[name] = figure.Interval

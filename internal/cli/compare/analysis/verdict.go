@@ -70,7 +70,7 @@ func (a *Analysis) candidates() []results.Setting {
 
 // faults counts what went wrong under a setting, the gravest kind first, so that counts compare in order.
 func (a *Analysis) faults(setting results.Setting) []int {
-	var stopped, failed, tests, ceiling, leaked, bloated int
+	var stopped, failed, tests, ceiling, leaked, bloated, pausing int
 	for _, row := range a.rows(setting) {
 		switch worst := row.Worst(); {
 		case worst.Outcome == results.Failed && didItsWork(worst):
@@ -86,8 +86,11 @@ func (a *Analysis) faults(setting results.Setting) []int {
 		if row.Bloated {
 			bloated++
 		}
+		if row.Pausing {
+			pausing++
+		}
 	}
-	return []int{stopped, ceiling, failed, tests, leaked, bloated}
+	return []int{stopped, ceiling, failed, tests, leaked, bloated, pausing}
 }
 
 // beats reports whether x is clearly faster than y in some group, and clearly slower in none.
@@ -212,6 +215,7 @@ func (a *Analysis) trouble() string {
 		{"failed", outcome(results.Failed)},
 		{"leaked", outcome(results.Leak)},
 		{"needed more than twice the memory", func(r Row) bool { return r.Bloated }},
+		{"stood still more than twice as long", func(r Row) bool { return r.Pausing }},
 	}
 	var clauses, before []string
 	for _, kind := range kinds {

@@ -38,6 +38,7 @@ type Spec struct {
 type Result struct {
 	results.Run
 	FullOutput string
+	hosts      []*record.Host
 }
 
 // Run runs the workload in a process group of its own, and leaves none of its processes running.
@@ -66,7 +67,8 @@ func Run(ctx context.Context, spec Spec) (Result, error) {
 		return Result{}, err
 	}
 	run := p.gather(stop, elapsed, output)
-	return Result{Run: run, FullOutput: output}, nil
+	hosts, _ := p.reader.Hosts() // gather has reported the error
+	return Result{Run: run, FullOutput: output, hosts: hosts}, nil
 }
 
 // process is a running workload.

@@ -96,7 +96,7 @@ func stuck(host *record.Host) bool {
 
 // combine adds up the hosts of one run.
 func combine(hosts []*record.Host, began time.Time, elapsed time.Duration) results.Run {
-	run := results.Run{Elapsed: elapsed, Hosts: len(hosts), Timeline: timeline(hosts, began, elapsed)}
+	run := results.Run{Elapsed: elapsed, Hosts: len(hosts), Timeline: timeline(hosts, began, elapsed), Steady: steady(hosts, afterSetUp)}
 	var calls, waits []stats.Bucket
 	var reporting time.Duration
 	for _, host := range hosts {

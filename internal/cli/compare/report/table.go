@@ -23,6 +23,8 @@ type column struct {
 	Meaning string
 	// spare ranks the columns that a narrow terminal does without, the highest first. Zero stays.
 	spare int
+	// optional columns are left out where no row has a figure, as in the files of earlier releases.
+	optional bool
 }
 
 type entry struct {
@@ -63,6 +65,9 @@ func outcome(row analysis.Row) entry {
 	if worst == results.OK && row.Bloated {
 		return entry{Text: "bloat", Tone: warn}
 	}
+	if worst == results.OK && row.Pausing {
+		return entry{Text: "pauses", Tone: warn}
+	}
 	e := entry{Text: string(worst), Tone: outcomeTone(worst)}
 	if count := len(row.RunsWith(worst)); count < len(row.Runs) {
 		e.Text += fmt.Sprintf(" %d/%d", count, len(row.Runs))
@@ -97,16 +102,23 @@ func figures(g analysis.Group) table {
 		speed, write = column{Title: "ops/s", Numeric: true, Meaning: "operations a second"}, units.Count
 		latency = "the time of an operation"
 	}
+	if g.Workload.Paced {
+		latency += ", from when it was due,"
+	}
 	speed.Meaning += "; " + winnerMark + " is clearly the fastest that ended well"
 	t := table{Columns: []column{
 		{Title: "strategy/gil"},
-		{Title: "outcome", Meaning: "leak: dead objects stayed; bloat: over twice the memory of the leanest"},
+		{Title: "outcome", Meaning: "leak: dead objects stayed; bloat: over twice the memory of the leanest; pauses: stopped over twice as long as the calmest"},
 		speed,
-		{Title: "p99 call", Numeric: true, Meaning: latency + " that 99% stayed under", spare: 1},
-		{Title: "worst call", Numeric: true, Meaning: "the longest of them", spare: 4},
-		{Title: "ctor wait", Numeric: true, Meaning: "the time that constructors of handles were blocked on the GIL", spare: 2},
-		{Title: "peak backlog", Numeric: true, Meaning: "the most dead objects that waited for release at once", spare: 3},
-		{Title: "p99 release", Numeric: true, Meaning: "how long they waited, once a collection had found them", spare: 5},
+		{Title: "p99 call", Numeric: true, Meaning: latency + " that 99% stayed under", spare: 2},
+		{Title: "worst call", Numeric: true, Meaning: "the longest of them", spare: 8},
+		{Title: "ctor wait", Numeric: true, Meaning: "the time that constructors of handles were blocked on the GIL", spare: 6},
+		{Title: "peak backlog", Numeric: true, Meaning: "the most dead objects that waited for release at once", spare: 7},
+		{Title: "p99 release", Numeric: true, Meaning: "how long they waited, once a collection had found them", spare: 9},
+		{Title: "longest stop", Numeric: true, Meaning: "the longest that Java's collector or the bridge stopped the program, after set-up", spare: 1, optional: true},
+		{Title: "time stopped", Numeric: true, Meaning: "the share of the time after set-up that they stopped it for", spare: 3, optional: true},
+		{Title: "forced full", Numeric: true, Meaning: "full Java collections that the bridge forced in that time", spare: 5, optional: true},
+		{Title: "memory added", Numeric: true, Meaning: "how far resident memory rose in that time", spare: 4, optional: true},
 		{Title: "peak memory", Numeric: true, Meaning: "resident, for Java, Python and Go together"},
 		{Title: "objects left", Numeric: true, Meaning: "Python objects that handles still held at the end"},
 	}}
@@ -122,11 +134,21 @@ func figures(g analysis.Group) table {
 		if row.Worst().Outcome == results.Leak && row.Left.Known() {
 			left.Tone = warn
 		}
+		longest, share := figure(row.LongestStop, units.Nanos), figure(row.StoppedShare, units.Percent)
+		if row.Pausing {
+			longest.Tone, share.Tone = warn, warn
+		}
 		t.Rows = append(t.Rows, []entry{
 			{Text: row.Setting.String()}, outcome(row), speed,
 			figure(row.P99, units.Nanos), figure(row.Longest, units.Nanos), figure(row.ConstructorWait, units.Nanos),
-			figure(row.PeakBacklog, units.Count), figure(row.ReleaseWait, units.Nanos), memory, left,
+			figure(row.PeakBacklog, units.Count), figure(row.ReleaseWait, units.Nanos),
+			longest, share, figure(row.ForcedFull, units.Count), figure(row.MemoryAdded, units.Bytes), memory, left,
 		})
+	}
+	for i, c := range slices.Backward(t.Columns) {
+		if c.optional && !slices.ContainsFunc(t.Rows, func(row []entry) bool { return row[i] != unknown }) {
+			t = t.without(i)
+		}
 	}
 	return t
 }

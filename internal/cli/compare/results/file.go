@@ -132,6 +132,8 @@ func (r *Results) checkCell(cell Cell) error {
 			return errors.New("a run has no peak_memory_bytes")
 		case run.PeakMemory < 0 || line.Step < 0 || run.Left != nil && *run.Left < 0 || run.Throughput != nil && *run.Throughput < 0:
 			return errors.New("a run has a negative figure")
+		case run.Steady != nil && (run.Steady.Elapsed <= 0 || min(run.Steady.Stopped, run.Steady.Longest) < 0 || min(run.Steady.ForcedFull, run.Steady.MemoryAdded) < 0):
+			return errors.New("a run's steady has no elapsed_ns, or a negative figure")
 		case len(line.Backlog) != len(line.Memory) || len(line.Held) != len(line.Memory):
 			return errors.New("a timeline's series differ in length")
 		}

@@ -66,6 +66,8 @@ type Workload struct {
 	BuiltIn bool `json:"built_in"`
 	// DeadlocksUnderHold says that a deadlock under that policy is what the workload is there to show.
 	DeadlocksUnderHold bool `json:"deadlocks_under_hold,omitempty"`
+	// Paced says that operations are due at a fixed rate, and that latency counts from then.
+	Paced bool `json:"paced,omitempty"`
 }
 
 // GIL says what happens to the GIL while Python calls Java.
@@ -145,6 +147,8 @@ type Run struct {
 	// Left counts the Python objects still held at the end. It is absent if the run never got there.
 	Left        *int64 `json:"left,omitempty"`
 	Collections int64  `json:"java_collections"`
+	// Steady is absent if Python never started, and from the files of earlier releases.
+	Steady *Steady `json:"steady,omitempty"`
 	// Stats holds the last counters, added over all hosts.
 	Stats    stats.Snapshot `json:"stats"`
 	Timeline Timeline       `json:"timeline"`
@@ -156,6 +160,19 @@ type Run struct {
 	Output string `json:"output,omitempty"`
 	// Log is the file that holds the output: relative to results.json, or absolute.
 	Log string `json:"log,omitempty"`
+}
+
+// Steady covers a run from the end of its set-up.
+type Steady struct {
+	// Elapsed and Stopped are added over all hosts.
+	Elapsed time.Duration `json:"elapsed_ns"`
+	// Stopped is the time for which Java's collector or the bridge stopped the program, and Longest the most at once.
+	Stopped time.Duration `json:"stopped_ns"`
+	Longest time.Duration `json:"longest_stop_ns"`
+	// ForcedFull counts the full Java collections that the bridge forced.
+	ForcedFull int64 `json:"forced_full_collections"`
+	// MemoryAdded is how far resident memory rose, in the host where it rose most.
+	MemoryAdded int64 `json:"memory_added_bytes"`
 }
 
 // Timeline holds series of equal length. Each value is the highest of its step.

@@ -35,6 +35,14 @@ func Nanos(n float64) string {
 	return scaled(n, 1000, " ns", " µs", " ms", " s")
 }
 
+// Percent writes a share, with a decimal below 10%.
+func Percent(share float64) string {
+	if share > 0 && share < 0.0995 {
+		return fmt.Sprintf("%.1f%%", 100*share)
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
+}
+
 // Duration writes a duration to three digits.
 func Duration(d time.Duration) string { return Nanos(float64(d)) }
 

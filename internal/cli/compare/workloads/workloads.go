@@ -36,10 +36,25 @@ type Workload struct {
 	DeadlocksUnderHold bool
 	// MakesLoops says that the leak report at exit has something to find.
 	MakesLoops bool
+	// Paced says that operations are due at a fixed rate, and that latency counts from then.
+	Paced bool
+	// Duration, if set, is how long the workload needs to show what it is there for.
+	Duration time.Duration
+}
+
+// service returns a workload whose size is its live Java heap. A full collection of the default
+// takes far longer than a young one, though it is only 100 MB.
+func service(kind string, duration time.Duration, does string, options ...string) Workload {
+	return Workload{
+		kind: kind, size: 4_000_000, unit: "live Java object", options: options, Paced: true, Duration: duration,
+		description: "beside %s, 200 requests a second each " + does,
+	}
 }
 
 // All returns every workload at its default size.
 func All() []Workload {
+	loops := service("service-cycles", 3*time.Second, "drop a loop of a list and a Python listener of 1 MiB")
+	loops.MakesLoops = true
 	all := []Workload{
 		{kind: "churn", size: 64, unit: "byte", description: "Java gets and drops Python objects of %s without a pause"},
 		{
@@ -56,6 +71,11 @@ func All() []Workload {
 			kind: "cycles", size: 5000, unit: "loop", MakesLoops: true,
 			description: "Java drops %s a second, each a list and a Python listener of 10 KiB",
 		},
+		service("service", 3*time.Second, "drop a Python object of 1 MiB"),
+		service("service-held", 6*time.Second, "keep a Python object of 1 MiB for 2 s"),
+		service("service-promoted", 6*time.Second, "keep a Python object of 1 MiB until its handle is in the old generation",
+			"-Xmn16m", "-XX:MaxTenuringThreshold=1"),
+		loops,
 		{kind: "threads", size: 8, unit: "thread", description: "Java gets and drops Python objects on %s"},
 		{kind: "closing", size: 2, unit: "thread", description: "Java gets and closes Python objects on %s"},
 		{kind: "collector", size: 1000, unit: "object", description: "a thread drops %s, then holds the GIL and waits while another collects"},
@@ -118,6 +138,8 @@ func Jar(kit jdk.JDK) (string, error) {
 
 // Report is what a workload measured of itself, without the bridge's counters.
 type Report struct {
+	// Began is the end of set-up.
+	Began      time.Time      `json:"began"`
 	Operations int64          `json:"operations"`
 	Elapsed    time.Duration  `json:"elapsed_ns"`
 	Left       int64          `json:"left"`

@@ -131,7 +131,6 @@ final class Calls {
       listeners.add(source.python().call("listen", number, listeners));
       Source.check(listeners.get(0), number);
     }
-    // Loops show as handles that survive one collection after another, so those go on.
-    return Trial.awaitZero(trial::left, 2 * Trial.PATIENCE_MILLIS, System::gc);
+    return trial.settleLoops();
   }
 }

@@ -34,6 +34,10 @@ public final class Main {
       case "collector" -> Calls.collector(trial, size, nanos);
       case "restart" -> Calls.restart(trial, size);
       case "cycles" -> Calls.cycles(trial, size, nanos);
+      case "service" -> Service.run(trial, Service.Kind.DROPS, size, nanos);
+      case "service-held" -> Service.run(trial, Service.Kind.HOLDS, size, nanos);
+      case "service-promoted" -> Service.run(trial, Service.Kind.PROMOTES, size, nanos);
+      case "service-cycles" -> Service.run(trial, Service.Kind.LOOPS, size, nanos);
       case "callbacks" -> Callbacks.besideComputing(trial, size, nanos);
       case "handoff" -> Callbacks.handoff(trial, size, nanos);
       case "native" -> Callbacks.fromNativeThreads(trial, size, nanos);

@@ -1,6 +1,7 @@
 package org.gojpy.workloads;
 
 import java.util.StringJoiner;
+import java.util.concurrent.locks.LockSupport;
 
 /** Counts and times the operations of one thread, with one reading of the clock for each. */
 final class Meter {
@@ -15,6 +16,14 @@ final class Meter {
   /** Leaves the time since the last operation out of the next one's. */
   void skip() {
     last = System.nanoTime();
+  }
+
+  /** Waits until an operation is due. Its time counts from then, however late it begins. */
+  void awaitDue(long due) {
+    for (long early; (early = due - System.nanoTime()) > 0; ) {
+      LockSupport.parkNanos(early);
+    }
+    last = due;
   }
 
   /** Ends an operation, which began where the last one ended. */

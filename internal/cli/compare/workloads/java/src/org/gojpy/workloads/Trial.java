@@ -1,5 +1,6 @@
 package org.gojpy.workloads;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -13,6 +14,8 @@ final class Trial {
 
   private final List<Source> sources = new CopyOnWriteArrayList<>();
   private final List<Meter> meters = new CopyOnWriteArrayList<>();
+  private final Instant epoch = Instant.now();
+  private final long epochNanos = System.nanoTime();
   private PyModule python;
 
   synchronized PyModule python() {
@@ -42,6 +45,11 @@ final class Trial {
   long settle() throws InterruptedException {
     System.gc();
     return awaitZero(this::left, PATIENCE_MILLIS, () -> python().call("merge_counts").close());
+  }
+
+  /** Loops show as handles that survive one collection after another, so those go on. */
+  long settleLoops() throws InterruptedException {
+    return awaitZero(this::left, 2 * PATIENCE_MILLIS, System::gc);
   }
 
   /** Waits for as long as a count falls, so that a slow strategy is not taken for a leaky one. */
@@ -75,7 +83,8 @@ final class Trial {
     long operations = meters.stream().mapToLong(Meter::operations).sum();
     long began = meters.stream().mapToLong(Meter::began).min().orElseThrow();
     long ended = meters.stream().mapToLong(Meter::ended).max().orElseThrow();
-    return "{\"operations\":%s,\"elapsed_ns\":%s,\"left\":%s,\"latency\":%s}"
-        .formatted(operations, ended - began, left, latency);
+    Instant start = epoch.plusNanos(began - epochNanos);
+    return "{\"began\":\"%s\",\"operations\":%s,\"elapsed_ns\":%s,\"left\":%s,\"latency\":%s}"
+        .formatted(start, operations, ended - began, left, latency);
   }
 }
