@@ -8,6 +8,12 @@
 // signature, such as "(ILjava/lang/String;)V", which `javap -s` prints. Arguments are checked against it, so
 // a wrong one is an error and not a crash. A Java exception arrives as an [*Exception].
 //
+// # Dropped objects
+//
+// Go's collector cannot see the Java memory behind an [Object]. So when the number of open Objects and Java's
+// heap have both grown a good deal, the call that makes the next one runs [runtime.GC] and waits until the
+// dropped ones are released.
+//
 // # Conversion
 //
 // A Go value is converted to the Java type that is wanted, and a Java value to the Go type that is wanted.

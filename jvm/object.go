@@ -11,8 +11,8 @@ import (
 
 // Object owns a global reference to a Java object, and is safe for concurrent use. A nil *Object is null.
 //
-// An Object that is dropped is released once Go collects it. Go's collector cannot see how much Java memory
-// that holds, so Close large objects.
+// An Object that is dropped is released once Go collects it, which this package brings about if Objects pile
+// up while Java's heap fills. That takes several of them, so Close those that hold much of the heap.
 type Object struct {
 	ref     jni.Ref
 	state   atomic.Int64 // inUse for each user, plus closed
@@ -58,7 +58,9 @@ func own(global jni.Ref) *Object {
 		if !theVM.stopping.Load() {
 			jni.DeleteGlobalRef(global)
 		}
+		ownedObjects.noteDropped()
 	}, global)
+	ownedObjects.noteMade()
 	return object
 }
 
@@ -105,8 +107,12 @@ func (o *Object) release() {
 }
 
 func (o *Object) free() {
+	if o.ref == 0 {
+		return // the zero Object
+	}
 	o.cleanup.Stop()
 	jni.DeleteGlobalRef(o.ref)
+	ownedObjects.noteClosed()
 	runtime.KeepAlive(o) // or the cleanup might be queued before Stop
 }
 
