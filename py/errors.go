@@ -28,7 +28,7 @@ type Error struct {
 	Type      string // such as ValueError or json.decoder.JSONDecodeError
 	Message   string
 	Traceback string  // as Python prints it
-	Value     *Object // the exception itself
+	Value     *Object // the exception itself, which no Scope closes
 
 	cause error
 }
@@ -49,7 +49,7 @@ const longestChain = 32
 
 // errorFrom takes over an exception. The caller holds the GIL.
 func errorFrom(exception cpy.Ptr, outer ...cpy.Ptr) *Error {
-	e := &Error{Type: exception.TypeName(), Value: adopt(exception, cpy.Run())}
+	e := &Error{Type: exception.TypeName(), Value: adoptInto(nil, exception, cpy.Run())}
 	description := interp.Support().Call("describe", exception.Retain())
 	var texts [3]string
 	if decodeInto(description, &texts) {

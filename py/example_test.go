@@ -107,3 +107,18 @@ func ExampleView() {
 	fmt.Println(numbers)
 	// Output: array('d', [10.0, 20.0, 30.0])
 }
+
+func ExampleScope() {
+	check(py.Start(py.Config{}))
+
+	var sum *py.Object
+	check(py.Scope(func(s *py.Handles) error {
+		fractions := must(py.Import("fractions"))
+		third := must(fractions.CallMethod("Fraction", 1, 3))
+		sum = s.Keep(must(third.CallMethod("__add__", third)))
+		return nil
+	}))
+	defer sum.Close()
+	fmt.Println(sum)
+	// Output: 2/3
+}

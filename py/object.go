@@ -2,6 +2,7 @@ package py
 
 import (
 	"runtime"
+	"sync/atomic"
 
 	"github.com/gojpy/gojpy/internal/cleanup"
 	"github.com/gojpy/gojpy/internal/python/cpy"
@@ -11,15 +12,26 @@ import (
 // Object owns one reference to a Python object. It is safe for concurrent use, Close included.
 type Object struct {
 	cell    *cleanup.Cell
-	cleanup runtime.Cleanup
+	owner   atomic.Int32
+	cleanup runtime.Cleanup // it may be read only while the owner is byCollector
 }
 
-func adopt(p cpy.Ptr, run uint32) *Object {
+// adopt takes over a reference, for the caller's scope if there is one.
+func adopt(p cpy.Ptr, run uint32) *Object { return adoptInto(currentScope(), p, run) }
+
+func adoptInto(scope *Handles, p cpy.Ptr, run uint32) *Object {
 	o := &Object{cell: interp.Cells.Track(uintptr(p.Share()), run)}
-	o.cleanup = runtime.AddCleanup(o, notice, o.cell)
+	if scope != nil {
+		scope.add(o)
+	} else {
+		o.watch()
+	}
 	interp.Engine.Constructed()
 	return o
 }
+
+// watch has the collector report the object if it is dropped.
+func (o *Object) watch() { o.cleanup = runtime.AddCleanup(o, notice, o.cell) }
 
 // notice runs on the runtime's cleanup goroutine, and so must never wait for the GIL.
 func notice(cell *cleanup.Cell) {
@@ -37,7 +49,9 @@ func (o *Object) Close() {
 	if o.cell.Close() {
 		interp.Release(o.cell.Ref, o.cell.Run)
 	}
-	o.cleanup.Stop()
+	if o.owner.Load() == byCollector {
+		o.cleanup.Stop()
+	}
 }
 
 // acquire keeps the object alive until done.

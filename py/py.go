@@ -5,7 +5,8 @@
 // method takes the GIL by itself, re-entrantly; [Hold] keeps it across many calls.
 //
 // An [Object] owns one Python reference. Close releases it at once. If it is dropped instead,
-// Go's collector queues the reference, and the cleanup strategy releases it.
+// Go's collector queues the reference, and the cleanup strategy releases it. A [Scope] closes all
+// that were made inside it.
 //
 // # Conversion
 //

@@ -41,6 +41,9 @@ func (c *Cell) Acquire() bool {
 // Done ends a use, and reports whether the caller must now release the reference.
 func (c *Cell) Done() (release bool) { return c.state.Add(-oneUse) == ended }
 
+// Ended reports whether the cell has been closed or noticed.
+func (c *Cell) Ended() bool { return c.state.Load()&ended != 0 }
+
 // Close ends the cell, and reports whether the caller must release the reference.
 // If calls are in flight, that falls to the last of them.
 func (c *Cell) Close() (release bool) { return c.end(&c.stripe.closed) }

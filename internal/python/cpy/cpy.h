@@ -130,3 +130,14 @@ static inline pyobj cpy_share(pyobj o) {
   if (cpy.header > 2 * sizeof(pyobj) && o) cpy_share_reference(o);
   return o;
 }
+
+// scope.c
+typedef struct {
+  uintptr_t scope, frame;
+} cpy_scope_mark;
+typedef struct {
+  cpy_scope_mark mark;
+  bool direct; // no callback lies between the caller and the mark's maker
+} cpy_scope_state;
+cpy_scope_state cpy_scope(bool replace, cpy_scope_mark next);
+bool cpy_close_all(const pyobj *refs, size_t count, uint32_t run);
