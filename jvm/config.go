@@ -24,18 +24,16 @@ type Config struct {
 	Signals bool
 }
 
-// options returns what to pass to a JVM of the given feature release. Defaults come first, as the last wins.
-func (c Config) options(version int) ([]string, error) {
-	var options []string
+// options returns what to pass to the JVM. Defaults come first, as the last wins.
+func (c Config) options() ([]string, error) {
+	// Unless a launcher is named, HotSpot cuts the stack of the process's first thread to -Xss.
+	options := []string{"-Dsun.java.launcher=gojpy"}
 	// The JVM reads JAVA_TOOL_OPTIONS before these, so a default would beat it.
 	if tool := os.Getenv("JAVA_TOOL_OPTIONS"); !strings.Contains(tool, "-Xss") && !strings.Contains(tool, "-XX:ThreadStackSize=") {
 		options = append(options, "-Xss8m") // native code that Java calls expects a C thread's stack
 	}
 	if !c.Signals {
 		options = append(options, "-Xrs")
-	}
-	if version >= 24 {
-		options = append(options, "--enable-native-access=ALL-UNNAMED")
 	}
 
 	var fromOptions []string

@@ -48,7 +48,7 @@ func Start(config Config) (*VM, error) {
 	if err != nil {
 		return nil, err
 	}
-	options, err := config.options(found.Version)
+	options, err := config.options()
 	if err == nil {
 		err = jni.Create(found.Library, options)
 	}

@@ -1,4 +1,4 @@
-"""What the jpy package uses of internal/python/interp/imports.py."""
+"""What the jpy package uses of internal/python/imports/imports.py."""
 
 from collections.abc import Callable
 from typing import Any

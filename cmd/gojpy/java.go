@@ -2,12 +2,14 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/gojpy/gojpy/bridge"
 	"github.com/gojpy/gojpy/internal/cli/launcher"
 	"github.com/gojpy/gojpy/internal/java/jdk"
+	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/jvm"
 )
 
@@ -28,7 +30,22 @@ func runJava(args []string) (int, error) {
 	if err != nil {
 		return 1, err
 	}
+	platform.YieldSignals()
 	return command.Run(bridge.StartJava)
+}
+
+// relaunched recognises a Java program that starts itself again. ProcessHandle gives it this executable as its java,
+// with any link resolved, so the arguments are java's and name no command of ours.
+func relaunched(root *cobra.Command, args []string) bool {
+	// Cobra adds these only as it executes.
+	own := []string{"help", "-h", "--help", "-v", "--version", cobra.ShellCompRequestCmd, cobra.ShellCompNoDescRequestCmd}
+	if len(args) == 0 || slices.Contains(own, args[0]) {
+		return false
+	}
+	if found, _, _ := root.Find(args); found != root {
+		return false
+	}
+	return launcher.Recognises(args[0]) || platform.ParentIsSelf()
 }
 
 // parseJavaOptions reads words that must all be options of java.

@@ -14,6 +14,7 @@ import (
 	"github.com/gojpy/gojpy/internal/host/assets"
 	"github.com/gojpy/gojpy/internal/host/version"
 	"github.com/gojpy/gojpy/internal/java/jdk"
+	"github.com/gojpy/gojpy/internal/platform"
 )
 
 // Python's main thread must be the process's first, and only a lock taken in init keeps main there.
@@ -21,13 +22,18 @@ func init() { runtime.LockOSThread() }
 
 func main() {
 	host.Process.IsCommand = true
+	platform.RestoreFileLimit()
 	switch filepath.Base(os.Args[0]) {
 	case "java":
 		exit(runJava(os.Args[1:]))
 	case "python", "python3":
 		exit(runPython(os.Args[1:]))
 	default:
-		exit(0, newRootCommand().Execute())
+		root := newRootCommand()
+		if relaunched(root, os.Args[1:]) {
+			exit(runJava(os.Args[1:]))
+		}
+		exit(0, root.Execute())
 	}
 }
 
@@ -41,7 +47,7 @@ func exit(status int, err error) {
 		}
 		status = max(status, 1)
 	}
-	os.Exit(status)
+	platform.Exit(status)
 }
 
 func newRootCommand() *cobra.Command {

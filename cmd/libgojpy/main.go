@@ -13,12 +13,15 @@ import (
 	"github.com/gojpy/gojpy/internal/host"
 	"github.com/gojpy/gojpy/internal/host/assets"
 	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
 // Go never ends its first thread, so a cleanup worker that ran there would stay in the JVM for ever.
 // The goroutine that runs init ends with this lock held, and that takes the thread out of use.
 func init() { runtime.LockOSThread() }
+
+func init() { platform.RestoreFileLimit() }
 
 func main() {}
 

@@ -213,6 +213,7 @@ const (
 	AskOpenLibrary
 	AskCloseLibrary
 	AskLibraryError
+	AskTrustedLookup
 )
 
 // WorkerName is the name of the cleanup worker's thread, in Java and in the kernel.

@@ -17,9 +17,9 @@ import (
 )
 
 // listenForDumps makes SIGQUIT print the stacks under a Python main program. Under a Java one the
-// JVM has the signal, and calls Dump. A Go program keeps it.
+// JVM has the signal, and calls Dump. A Go program keeps it, and so does a Python one that already handles it.
 func (h *Host) listenForDumps() {
-	if h.main != pythonMain {
+	if !h.pythonIsMain() || h.main == pythonGuest && platform.IsHandled(syscall.SIGQUIT) {
 		return
 	}
 	signals := make(chan os.Signal, 1)

@@ -36,6 +36,9 @@ type Host struct {
 	ownProperties map[string]string
 	ownPython     string
 
+	// classPathSeen is the value of CLASSPATH that config already accounts for.
+	classPathSeen string
+
 	// starting guards what is known of the JVM before there is one. Nobody holds the GIL and waits for it.
 	starting sync.Mutex
 	config   jvm.Config // for a JVM that Python starts

@@ -7,6 +7,7 @@ extern uintptr_t hostAsk(uintptr_t env, uintptr_t class, int32_t request, int64_
 import "C"
 import (
 	"errors"
+	"os"
 	"unsafe"
 
 	"github.com/gojpy/gojpy/internal/java/jni"
@@ -51,7 +52,7 @@ func (h *Host) link(l *jni.Linker) {
 	j.callBack = l.Routine(natives, "callBack", "(Ljava/util/function/LongFunction;J)"+jni.ObjectType)
 	j.property = l.Routine(l.Class("java/lang/System"), "getProperty", "("+jni.StringType+")"+jni.StringType)
 	j.shutDown, j.isShutDown = l.Routine(l.Class("java/lang/Shutdown"), "shutdown", "()V"), l.Routine(vm, "isShutdown", "()Z")
-	arguments, bound := l.Routine(vm, "getRuntimeArguments", "()["+jni.StringType), l.Routine(natives, "markBound", "("+jni.BufferType+")V")
+	arguments, bound := l.Routine(vm, "getRuntimeArguments", "()["+jni.StringType), l.Routine(natives, "markBound", "("+jni.BufferType+"I)V")
 	l.Bind(natives, jni.Native{Name: "ask0", Signature: "(IJ" + jni.ObjectType + ")" + jni.ObjectType, Function: C.hostAsk})
 	if l.Err != nil {
 		return
@@ -61,6 +62,6 @@ func (h *Host) link(l *jni.Linker) {
 	if l.Check(ok, "the JVM's options"); ok {
 		j.options = l.Env.Strings(options.Ref())
 		counters := l.Env.NewDirectBuffer(unsafe.Pointer(h.stripes), int(unsafe.Sizeof(*h.stripes)))
-		l.Check(counters != 0 && bound.Do(l.Env, jni.Value(counters)), "room for the counters")
+		l.Check(counters != 0 && bound.Do(l.Env, jni.Value(counters), jni.Value(os.Getpid())), "room for the counters")
 	}
 }

@@ -131,6 +131,8 @@ func (r request) answer(which int) any {
 		r.peek()
 	case abi.AskRecordEvents:
 		r.recordEvents()
+	case abi.AskTrustedLookup:
+		return r.trustedLookup()
 	case abi.AskOpenLibrary:
 		return r.openLibrary()
 	case abi.AskCloseLibrary:
@@ -269,4 +271,15 @@ func (r request) openLibrary() int64 {
 		}
 	}
 	return int64(platform.Open(r.env.String(r.argument), flags))
+}
+
+// trustedLookup returns the JDK's own MethodHandles.Lookup, which only JNI can read.
+func (r request) trustedLookup() jni.Ref {
+	const name = "java/lang/invoke/MethodHandles$Lookup"
+	if class := r.env.FindClass(name); class != 0 {
+		if field := r.env.StaticFieldID(class, "IMPL_LOOKUP", "L"+name+";"); field != 0 {
+			return r.env.GetStaticField('L', class, field).Ref()
+		}
+	}
+	return 0 // with an exception pending
 }

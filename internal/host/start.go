@@ -24,6 +24,9 @@ func (h *Host) StartJava(config jvm.Config) (*jvm.VM, error) {
 	if config.Signals && h.main == goMain {
 		h.main = javaMain
 	}
+	if interp.Running() {
+		platform.RefreshEnvironment()
+	}
 	vm, err := h.startJava(config)
 	if err != nil {
 		return nil, err
@@ -71,7 +74,8 @@ func (h *Host) RunPython(config jvm.Config, args []string) (int, error) {
 		return 1, err
 	}
 	h.main, h.config = pythonMain, config
-	h.config.Signals = false
+	h.config.Signals, h.classPathSeen = false, os.Getenv("CLASSPATH")
+	jni.SetForeground(cpy.IsOwnThread())
 	h.started.Store(&config)
 	interp.Configure(s)
 	h.observing.Do(h.observe)
@@ -93,7 +97,8 @@ func (h *Host) AdoptJava(javaVM uintptr) error {
 // sys.modules["_gojpy"], which it returns. The caller holds the GIL. Zero means an exception.
 func (h *Host) AdoptPython() uintptr {
 	h.main = pythonGuest
-	h.config.ClassPath = filepath.SplitList(os.Getenv("CLASSPATH"))
+	platform.RefreshEnvironment() // Go has read the one that the process began with
+	jni.SetForeground(cpy.IsOwnThread())
 	s, refused := settingsBeforeJava(h.config)
 	if refused != nil {
 		_ = cpy.Load("") // it cannot fail in a Python that got this far
@@ -113,6 +118,14 @@ func (h *Host) startJavaForPython(options []string) error {
 	config := h.config
 	h.starting.Unlock()
 	config.ClassPath, config.Options = slices.Clone(config.ClassPath), slices.Clone(config.Options)
+	platform.RefreshEnvironment()
+	if path := os.Getenv("CLASSPATH"); h.pythonIsMain() && path != h.classPathSeen {
+		for _, entry := range jdk.ExpandClassPath(filepath.SplitList(path)) {
+			if !slices.Contains(config.ClassPath, entry) {
+				config.ClassPath = append(config.ClassPath, entry)
+			}
+		}
+	}
 	// The command line's class path stays, though the program names its own.
 	config.Options = slices.DeleteFunc(config.Options, func(option string) bool {
 		path, found := strings.CutPrefix(option, "-Djava.class.path=")

@@ -26,14 +26,22 @@ static inline int64_t platform_now(bool exact) {
   return now.tv_sec * 1000000000LL + now.tv_nsec;
 }
 
+// inherited.c
+uint64_t platform_inherited_file_limit(void);
+bool platform_inherited_ignoring(int number);
+
 // thread.c
 int platform_thread_id(void);
 size_t platform_stack_size(void);
 int platform_on_new_thread(size_t stack, void *(*work)(void *), void *argument);
+void platform_with_settled_stack(void (*work)(void *), void *argument);
+void platform_before_thread_keys_end(void (*work)(void *), void *argument);
 
 // signals.c
 void platform_unblock_faults(void);
 void platform_repair_signals(void);
 void platform_ignore_if_handled_by(int number, void *library_address);
+bool platform_faults_blocked(void);
+bool platform_is_handled(int number);
 void platform_default_signal(int number);
 void platform_raise_here(int number);

@@ -20,6 +20,9 @@ func Describe() (system, processor string) {
 // IsSelf reports whether path leads to this program, which may be linked as java or python3.
 func IsSelf(path string) bool { return SameFile("/proc/self/exe", path) }
 
+// ParentIsSelf reports whether this program was started by another run of itself.
+func ParentIsSelf() bool { return IsSelf(processFile(os.Getppid(), "exe")) }
+
 // SameFile reports whether both paths lead to one file.
 func SameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)

@@ -12,6 +12,12 @@ void platform_unblock_faults(void) {
   pthread_sigmask(SIG_UNBLOCK, &faults, NULL);
 }
 
+// platform_faults_blocked holds on a thread that Go made and has given up.
+bool platform_faults_blocked(void) {
+  sigset_t blocked;
+  return pthread_sigmask(SIG_BLOCK, NULL, &blocked) == 0 && sigismember(&blocked, SIGSEGV);
+}
+
 void platform_repair_signals(void) {
   for (int number = 1; number < NSIG; number++) {
     struct sigaction action;
@@ -35,9 +41,15 @@ void platform_ignore_if_handled_by(int number, void *library_address) {
   sigaction(number, &action, NULL);
 }
 
+bool platform_is_handled(int number) {
+  struct sigaction action;
+  return sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN;
+}
+
 void platform_default_signal(int number) {
-  struct sigaction old;
-  if (sigaction(number, NULL, &old) == 0 && old.sa_handler != SIG_IGN) signal(number, SIG_DFL);
+  // With SIGCHLD ignored, Go could not wait for javac.
+  bool ignored = number != SIGCHLD && platform_inherited_ignoring(number);
+  if (platform_is_handled(number)) signal(number, ignored ? SIG_IGN : SIG_DFL);
 }
 
 void platform_raise_here(int number) {

@@ -20,8 +20,19 @@ func IgnoreIfHandledBy(signal syscall.Signal, address unsafe.Pointer) {
 	C.platform_ignore_if_handled_by(C.int(signal), address)
 }
 
-// DefaultSignal takes the handler off a signal. One that is ignored stays so.
-func DefaultSignal(signal syscall.Signal) { C.platform_default_signal(C.int(signal)) }
+// IsHandled reports whether anybody has installed a handler for a signal.
+func IsHandled(signal syscall.Signal) bool { return bool(C.platform_is_handled(C.int(signal))) }
+
+// YieldSignals takes Go's handlers off the signals that Go does not need, for a main program in another language.
+// Each then has the effect that it had when the process began. Call it before that language's runtime starts.
+func YieldSignals() {
+	for _, signal := range []syscall.Signal{
+		syscall.SIGHUP, syscall.SIGINT, syscall.SIGTERM, syscall.SIGABRT, syscall.SIGTRAP, syscall.SIGSYS, syscall.SIGUSR1,
+		syscall.SIGALRM, syscall.SIGVTALRM, syscall.SIGXCPU, syscall.SIGIO, syscall.SIGPWR, syscall.SIGCHLD, syscall.SIGWINCH,
+	} {
+		C.platform_default_signal(C.int(signal))
+	}
+}
 
 // RaiseHere returns once the signal's handler has run on this thread. It does nothing if there is none.
 func RaiseHere(signal syscall.Signal) { C.platform_raise_here(C.int(signal)) }

@@ -1,6 +1,8 @@
 // Threads.
 #define _GNU_SOURCE
 #include <pthread.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "platform.h"
@@ -27,4 +29,32 @@ int platform_on_new_thread(size_t stack, void *(*work)(void *), void *argument) 
   if (error == 0) error = pthread_create(&thread, &attributes, work, argument);
   pthread_attr_destroy(&attributes);
   return error != 0 ? error : pthread_join(thread, NULL);
+}
+
+// platform_with_settled_stack runs work that lays guard pages at the end of this thread's stack. The first thread's
+// stack grows on demand and may have no end, so for that one this sets an end and maps all up to it.
+void platform_with_settled_stack(void (*work)(void *), void *argument) {
+  enum { MOST = 1 << 30 }; // as for -Xss
+  struct rlimit limit;
+  if (gettid() != getpid() || getrlimit(RLIMIT_STACK, &limit)) return work(argument);
+  if (limit.rlim_cur > MOST) setrlimit(RLIMIT_STACK, &(struct rlimit){MOST, limit.rlim_max});
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+    void *end;
+    size_t size;
+    pthread_attr_getstack(&attributes, &end, &size);
+    pthread_attr_destroy(&attributes);
+    // A write by the kernel grows the stack. Where it cannot, that is an error and not a fault.
+    syscall(SYS_getrlimit, RLIMIT_STACK, end);
+  }
+  work(argument);
+  if (limit.rlim_cur > MOST) setrlimit(RLIMIT_STACK, &limit);
+}
+
+extern int __cxa_thread_atexit_impl(void (*work)(void *), void *argument, void *library);
+extern void *__dso_handle;
+
+// platform_before_thread_keys_end has work run as this thread ends or calls exit, while its pthread keys still hold.
+void platform_before_thread_keys_end(void (*work)(void *), void *argument) {
+  __cxa_thread_atexit_impl(work, argument, &__dso_handle);
 }

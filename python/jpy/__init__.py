@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import sys as _sys
 
-import _gojpy
-from _gojpy import JOverloadedMethod, JType
-from _gojpy_imports import after_import as _after_import
+# The bridge knows one set of our modules. If the program has dropped them, a new import gives the same again.
+_modules = vars(_sys).setdefault("_gojpy_modules", {})
+_sys.modules.update(_modules)
 
-from . import _errors, _host, _imports, _processes, _protocols, _types
-from ._diagnostics import VerboseExceptions, diag
-from ._members import JField, JMethod
-from ._protocols import hold_gil, to_list
-from ._types import get_type, type_callbacks, type_translations, types
+import _gojpy  # noqa: E402
+
+from . import _imports, _processes  # noqa: E402
+from ._tables import type_callbacks, type_translations, types  # noqa: E402
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any
+
+    from . import _types
+    from ._bridge import JField, JMethod, JOverloadedMethod, JType, VerboseExceptions, diag, hold_gil, to_list
 
 __all__ = [
     "JException",
@@ -50,6 +52,12 @@ class JException(Exception):
     """Never raised, as in jpy: a Java exception arrives as a RuntimeError."""
 
 
+def get_type(name: str, resolve: bool = True) -> Any:
+    """Return the type for a primitive or a binary name, such as int, a.B$C or [La.B;."""
+    _join()  # It also puts the real function in this one's place.
+    return _types.get_type(name, resolve)
+
+
 def has_jvm() -> bool:
     """Return whether a JVM runs."""
     return _gojpy.has_jvm()
@@ -60,16 +68,19 @@ def create_jvm(options: Sequence[str]) -> None:
     words = list(options) if _is_sequence(options) and not isinstance(options, str) else None
     if words is None or not all(isinstance(word, str) for word in words):
         raise ValueError("create_jvm: options must be a sequence of strings")
+    _join()
     _gojpy.create_jvm(*words)
 
 
 def destroy_jvm() -> None:
     """End a JVM that Python started. The process cannot start another."""
-    _gojpy.destroy_jvm()
+    if _joined:
+        _gojpy.destroy_jvm()
 
 
 def array(item_type: str | type, init: Any, /) -> Any:
     """Make a Java array from a length or a sequence."""
+    _join()
     item = _types.as_type(item_type)
     if vars(item).get("jclassname") == "void":
         raise ValueError("array: the item type cannot be void")
@@ -86,6 +97,7 @@ def cast(obj: object, to: str | type, /) -> Any:
     """Return a new wrapper of another type, or None if the object is not of that type."""
     if obj is None:
         return None
+    _join()
     if not isinstance(obj, JType):
         raise ValueError(f"cast: need a Java object, not a '{type(obj).__name__}'")
     return _gojpy.cast(obj, _types.as_type(to))
@@ -93,6 +105,7 @@ def cast(obj: object, to: str | type, /) -> Any:
 
 def convert(obj: object, to: str | type, /) -> Any:
     """Convert a value, and return a wrapper of exactly that type. None stays None."""
+    _join()
     return _gojpy.convert(obj, _types.as_type(to))
 
 
@@ -106,11 +119,13 @@ def byte_buffer(obj: Any, /, writable: bool = False) -> Any:
         raise ValueError("byte_buffer: the buffer is not contiguous")
     if writable and view.readonly:
         raise ValueError("byte_buffer: the buffer is read-only")
+    _join()
     return _gojpy.byte_buffer(view, bool(writable))
 
 
 def stats() -> dict[str, int]:
     """Return the counters of handles, of waits for the GIL and of forced collections."""
+    _join()
     return _gojpy.stats()
 
 
@@ -119,15 +134,18 @@ def collect_cycles() -> dict[str, Any]:
 
     The keys are handles, wrappers, java_collections and reason, which is empty if the pass ran.
     """
+    _join()
     return dict(zip(("handles", "wrappers", "java_collections", "reason"), _gojpy.collect_cycles(), strict=True))
 
 
 def leak_report(json: bool = False) -> str:
     """List the live handles by Python type, and the dead loops, as text or as JSON."""
+    _join()
     return _gojpy.leak_report(bool(json))
 
 
 def _set_java_home(home: str) -> None:
+    _join()
     _gojpy.set_java_home(str(home))
 
 
@@ -135,7 +153,42 @@ def _is_sequence(value: object) -> bool:
     return hasattr(type(value), "__getitem__") and hasattr(type(value), "__len__") and not isinstance(value, dict)
 
 
-_protocols.install()
-_imports.install()
-_after_import("multiprocessing", _processes.adjust)
-_gojpy.register(_host, _types, _errors, _sys.intern, type_translations)
+_joined = False
+
+
+def _join() -> None:
+    """Load the bridge, which the wheel puts off so that a process may still fork."""
+    global _joined
+    if not _joined:
+        _sys.modules.update(_modules)
+        import jpy._bridge as bridge
+
+        globals().update({name: vars(bridge)[name] for name in [*bridge.__all__, "_types"]})
+        _keep_modules()
+        _joined = True
+        for hook in ("__getattr__", "__dir__"):
+            globals().pop(hook, None)  # CPython speeds up access only to a module without them.
+
+
+def _keep_modules() -> None:
+    ours = ("jpy", "_gojpy", "_gojpy_imports", "_gojpy_support")
+    _modules.update({name: module for name, module in _sys.modules.copy().items() if name.partition(".")[0] in ours})
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'jpy' has no attribute '{name}'")
+    _join()
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return list({*globals(), *__all__})
+
+
+if not _modules:
+    _imports.install()
+    _processes.install()
+    _keep_modules()
+if hasattr(_gojpy, "register"):  # Go is there already.
+    _join()

@@ -103,12 +103,15 @@ def takes(function: Any, count: int) -> bool:
     return bool(least <= count and (count <= code.co_argcount or code.co_flags & _abi.CODE_VARARGS))
 
 
+_THIS_MODULE = sys.modules[__name__]
+
+
 def lookup(mapping: Any, key: object) -> object:
     """Return the item, or this module if there is none."""
     try:
         return mapping[key]
     except KeyError:
-        return sys.modules[__name__]
+        return _THIS_MODULE
 
 
 def to_dict(*flat: object) -> dict[object, object]:

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 import sys
 
-import _gojpy
-
-from ._protocols import java
-from ._types import get_type
+import jpy
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
@@ -20,15 +17,30 @@ _PLATFORM = ("java", "javax")
 _DOMAINS = ("com", "edu", "jakarta", "jdk", "net", "org")
 
 
+def _refusal() -> str:
+    """Say why Java cannot be called, in a forked child. Code that probes for a module expects no RuntimeError."""
+    try:
+        jpy.has_jvm()
+    except RuntimeError as error:
+        return str(error)
+    return ""
+
+
 class _JavaFinder:
     """Comes last on sys.meta_path, so Python's own modules always win."""
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         root = name.partition(".")[0]
-        # Libraries probe for Jython's packages, which must not start the JVM.
-        if root not in _PLATFORM and not (root in _DOMAINS and _gojpy.has_jvm()):
+        if root not in _PLATFORM and root not in _DOMAINS:
             return None
-        if not java.hasPackage(name):
+        if refusal := _refusal():
+            if root in _DOMAINS:
+                return None
+            raise ModuleNotFoundError(f"No module named '{name}' ({refusal})", name=name)
+        # Libraries probe for Jython's packages, which must not start the JVM.
+        if root in _DOMAINS and not jpy.has_jvm():
+            return None
+        if not jpy.get_type("org.jpy.Protocols").hasPackage(name):
             return None
         from importlib.machinery import ModuleSpec
 
@@ -43,8 +55,10 @@ class _JavaFinder:
             missing = AttributeError(f"the Java package '{module.__name__}' has no class '{name}'")
             if name.startswith("__"):
                 raise missing
+            if refusal := _refusal():
+                raise AttributeError(refusal)
             try:
-                return get_type(f"{module.__name__}.{name}")
+                return jpy.get_type(f"{module.__name__}.{name}")
             except ValueError as error:
                 raise missing from error
 

@@ -10,14 +10,11 @@ from _gojpy import JType
 from . import _protocols
 from ._abi import MEMBER_FIELD, MEMBER_FINAL, MEMBER_STATIC
 from ._members import JField, JMethod
+from ._tables import type_callbacks, type_translations, types
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
     from typing import Any
-
-types: dict[str, type] = {}
-type_callbacks: dict[str, Any] = {}
-type_translations: dict[str, Any] = {}
 
 _STREAMS = {("java.lang.System", name) for name in ("in", "out", "err")}  # Final, yet they change.
 

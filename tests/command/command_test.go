@@ -149,3 +149,11 @@ func TestPythonRunsOnTheFirstThreadAndEndsWithTheProgramsStatus(t *testing.T) {
 	assert.Equal(t, "True\n", result.Stdout)
 	assert.Equal(t, 5, result.Status)
 }
+
+func TestADeletedFileOfTheCacheIsUnpackedAgain(t *testing.T) {
+	t.Parallel()
+	env := []string{"XDG_CACHE_HOME=" + t.TempDir()}
+	for range 2 {
+		succeeded(t, gojpy(t, env, "python", "-c", "import jpy, os; os.remove(jpy._types.__file__)"))
+	}
+}

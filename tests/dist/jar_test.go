@@ -3,6 +3,7 @@ package dist_test
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -204,4 +205,49 @@ func TestJarWorksInOneApplicationsClassLoaderAndRefusesASecond(t *testing.T) {
 	assert.Regexp(t, `^Eval\n`+refusal+`$`, output(t, java(t, nil, args...)))
 	// On the Go host the first copy is the command's own.
 	assert.Regexp(t, `^(`+refusal+`){2}$`, output(t, testenv.Gojpy(t, append([]string{"java"}, args...)...)))
+}
+
+func TestJarStartsWithTheSystemPropertiesOfAParent(t *testing.T) {
+	t.Parallel()
+	const read = `__import__("jpy").get_type("java.lang.System").getProperty("gojpy.loaded")`
+	command := evalWith(t, packages(t).Jar, read)
+	command.Env = append(command.Env, "JAVA_TOOL_OPTIONS=-Dgojpy.loaded="+strings.TrimSpace(output(t, command)))
+	output(t, command)
+}
+
+func TestJarRepackedWithoutFoldersWorks(t *testing.T) {
+	t.Parallel()
+	jar, err := zip.OpenReader(packages(t).Jar)
+	require.NoError(t, err)
+	defer jar.Close()
+	var repacked bytes.Buffer
+	writer := zip.NewWriter(&repacked)
+	for _, entry := range jar.File {
+		require.NoError(t, writer.Copy(entry))
+	}
+	class, err := os.ReadFile(filepath.Join(testenv.Compile(t, "", "package com.shop; public class Till {}"), "com/shop/Till.class"))
+	require.NoError(t, err)
+	entry, err := writer.Create("com/shop/Till.class")
+	require.NoError(t, err)
+	_, err = entry.Write(class)
+	require.NoError(t, errors.Join(err, writer.Close()))
+	path := testenv.WriteFile(t, filepath.Join(t.TempDir(), "all.jar"), repacked.String())
+	const imports = `(load := __import__("importlib.util").import_module)("com.shop").Till.jclassname, load("importlib.util").find_spec("com.sho")`
+	assert.Equal(t, "('com.shop.Till', None)\n", output(t, evalWith(t, path, imports)))
+}
+
+func TestFoldersBeyondASCIIWorkInTheCLocale(t *testing.T) {
+	t.Parallel()
+	home := filepath.Join(t.TempDir(), "zoë")
+	env := []string{"HOME=" + home, "XDG_CACHE_HOME", "LC_ALL=C", "TMPDIR=" + t.TempDir()}
+	assert.Equal(t, "2\n", output(t, evalWith(t, packages(t).Jar, "1 + 1", env...)))
+
+	// As from the archive: the jar lies beside the command.
+	for _, file := range []string{testenv.Binary(t), packages(t).Jar} {
+		require.NoError(t, os.MkdirAll(home, 0o700))
+		output(t, testenv.Command{Args: []string{"cp", file, home}})
+	}
+	assert.Equal(t, "1\n", output(t, testenv.Command{Env: env, Args: []string{
+		filepath.Join(home, filepath.Base(testenv.Binary(t))), "python", "-c", `import jpy; print(jpy.get_type("java.lang.Math").abs(-1))`,
+	}}))
 }

@@ -46,7 +46,8 @@ func TestGradleProjectRunsItsTestsOnTheHost(t *testing.T) {
 	gradle, err := toolchain.Gradle()
 	require.NoError(t, err)
 	report := runRecipe(t, t.TempDir(), "build/test-results/test/TEST-GcdTest.xml",
-		gradle, "--no-daemon", "test", "-DPyObject.cleanup=init")
+		gradle, "--no-daemon", "test", "-DPyObject.cleanup=init", "-Dgojpy.leaks=true")
+	assert.Contains(t, report, "leak report true\n")
 	assert.Contains(t, report, `tests="1" skipped="0" failures="0"`)
 	assert.Contains(t, report, "host gojpy, strategy init\n")
 }

@@ -3,6 +3,7 @@ package dist_test
 import (
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -92,6 +93,72 @@ if __name__ == "__main__":
     with multiprocessing.Pool(1) as pool:
         print(pool.map(in_hex, [255, 16]))
 `))))
+	})
+
+	t.Run("lets forked workers start a JVM each", func(t *testing.T) {
+		t.Parallel()
+		assert.Equal(t, "a\nb\nparent\nTrue\n", output(t, python(executable, "-c", `
+import jpy, jpyutil, multiprocessing, os, pickle
+from jpy import get_type
+jpy.type_translations["java.io.File"] = lambda kind, file: file.getName()
+assert not jpy.has_jvm() and multiprocessing.get_start_method() == "spawn"
+def work(name):
+    print(get_type("java.nio.file.Paths").get("folder", name).toFile(), flush=True)
+for name in "ab":
+    if os.fork() == 0:
+        jpyutil.init_jvm()
+        work(name)
+        raise SystemExit
+    assert os.wait()[1] == 0
+work("parent")
+if os.fork() == 0:
+    try:
+        work("late")
+    except RuntimeError as error:
+        print("fork before the first use of jpy" in str(error))
+else:
+    os.wait()`)))
+	})
+
+	t.Run("leaves the process as Python had it", func(t *testing.T) {
+		t.Parallel()
+		command := python(executable, "-c", `
+import atexit, jpy, os, resource, signal
+atexit.register(lambda: print(jpy.get_type("java.lang.Math").abs(-1)))
+resource.setrlimit(resource.RLIMIT_NOFILE, (200, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+signal.signal(signal.SIGQUIT, lambda *_: print("own handler"))
+jpy.stats()
+os.closerange(3, 200)
+print(resource.getrlimit(resource.RLIMIT_NOFILE)[0])
+os.environ.update(CLASSPATH="/added", GOJPY_OVERRIDE="PyObject.cleanup=init")
+print(jpy.get_type("java.lang.System").getProperty("java.class.path").split(":")[1:], jpy.get_type("org.gojpy.Bridge").strategy())
+signal.raise_signal(signal.SIGQUIT)`)
+		assert.Equal(t, "200\n['/added'] init\nown handler\n1\n", output(t, command))
+	})
+
+	t.Run("dumps its threads on SIGQUIT and goes on", func(t *testing.T) {
+		t.Parallel()
+		process := testenv.Start(t, python(executable, "-c",
+			`import jpy, os, signal; jpy.get_type("java.lang.String"); os.kill(os.getpid(), signal.SIGQUIT); os.read(os.pipe()[0], 1)`))
+		dumped := process.Await("=== end of gojpy dump ===") && process.Await("Reference Handler")
+		process.Kill()
+		result := process.Wait()
+		assert.True(t, dumped && result.Signal == syscall.SIGKILL, "%s", result)
+	})
+
+	t.Run("gives the same module to a second import", func(t *testing.T) {
+		t.Parallel()
+		result := testenv.MustRun(t, python(executable, "-c", `
+import sys
+from unittest import mock
+with mock.patch.dict(sys.modules):
+    import jpy as first
+with mock.patch.dict(sys.modules):
+    Math = first.get_type("java.lang.Math")
+with mock.patch.dict(sys.modules):
+    import jpy
+    print(jpy is first, jpy.get_type("java.lang.Integer").sum(3, 4), Math.abs(-2))`))
+		assert.Equal(t, "True 7 2\n", result.Output())
 	})
 
 	t.Run("gives way to the command's and the jar's own modules", func(t *testing.T) {

@@ -24,6 +24,7 @@ var (
 	aliases = map[string]string{
 		"-server": "", "-client": "", "-Xdiag": "-Dsun.java.launcher.diag=true", "-verbosegc": "-verbose:gc",
 		"-noclassgc": "-Xnoclassgc", "-noverify": "-Xverify:none", "-verify": "-Xverify:all", "-verifyremote": "-Xverify:remote",
+		"-Xfuture": "-Xverify:all", "-debug": "-Xdebug", "--show-module-resolution": "-Djdk.module.showModuleResolution=true",
 	}
 
 	// These may be followed by a colon or = and a value.
@@ -31,7 +32,7 @@ var (
 		"-ea", "-da", "-esa", "-dsa", "-enableassertions", "-disableassertions", "-enablesystemassertions",
 		"-disablesystemassertions", "-agentlib", "-agentpath", "-javaagent", "-verbose", "--enable-preview",
 		"--illegal-access", "--illegal-native-access", "--finalization", "--sun-misc-unsafe-memory-access",
-		"--disable-@files",
+		"--disable-@files", "-splash",
 	}
 )
 
@@ -50,6 +51,11 @@ func isOption(word string) bool {
 	_, aliased := aliases[word]
 	return aliased || strings.HasPrefix(word, "-D") || strings.HasPrefix(word, "-X") ||
 		slices.Contains(classPathOptions, name) || slices.Contains(valuedOptions, name) || slices.Contains(otherOptions, name)
+}
+
+// Recognises reports whether a word that starts a command line is one that java knows, other than a class's name.
+func Recognises(word string) bool {
+	return isOption(word) || choosesProgram(word) || word == "-p" || strings.HasPrefix(word, "@")
 }
 
 // take adds an option, with its value if that is the next word. The JVM is left to judge unknown ones.
@@ -75,7 +81,7 @@ func (o *options) take(word string, w *words) error {
 		o.list = append(o.list, name+"="+value)
 	case word == "--disable-@files":
 		w.literal = true
-	case aliased && alias == "":
+	case aliased && alias == "", strings.HasPrefix(word, "-splash:"): // java too goes on without a screen that it cannot show
 	case aliased:
 		o.list = append(o.list, alias)
 	case len(word) > 3 && slices.Contains([]string{"-ms", "-mx", "-ss"}, word[:3]) && word[3] >= '0' && word[3] <= '9':

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/gojpy/gojpy/jvm"
@@ -32,6 +33,8 @@ type Command struct {
 	version  stream
 	settings string // the -XshowSettings option
 	dryRun   bool
+	inquiry  inquiry
+	idle     bool // nothing was named to run, but the JVM may have something to say about its options
 }
 
 // stream says where a report goes.
@@ -55,6 +58,8 @@ func streamFor(option string) stream {
 func New(config jvm.Config, class string, args ...string) *Command {
 	return &Command{Config: config, Main: class, Args: args, mode: classMode}
 }
+
+var errNothingToRun = errors.New("nothing to run (name a class, a source file, -jar FILE or -m MODULE; --help lists the options)")
 
 type parser struct {
 	Command
@@ -95,7 +100,13 @@ func (p *parser) parse(w *words) (err error) {
 			return err
 		}
 		if !ok {
-			return errors.New("nothing to run (name a class, a source file, -jar FILE or -m MODULE; --help lists the options)")
+			if p.inquiry.option != "" {
+				return nil
+			}
+			if p.idle = p.settings != "" || slices.ContainsFunc(p.list, makesJVMReport); p.idle {
+				return nil
+			}
+			return errNothingToRun
 		}
 		if err := p.takeWord(word, w); err != nil {
 			return err
@@ -110,7 +121,8 @@ func (p *parser) parse(w *words) (err error) {
 // choosesProgram reports whether an option says what to run, or that nothing is to be run.
 func choosesProgram(word string) bool {
 	switch name, _, _ := strings.Cut(word, "="); name {
-	case "-jar", "-m", "--module", "--dry-run", "-h", "-help", "--help", "-?", "-version", "--version":
+	case "-jar", "-m", "--module", "--dry-run", "-h", "-help", "--help", "-?", "-version", "--version",
+		"-X", "--help-extra", "-fullversion", "--full-version":
 		return true
 	}
 	return false
@@ -118,7 +130,7 @@ func choosesProgram(word string) bool {
 
 func (p *parser) takeWord(word string, w *words) (err error) {
 	name, value, joined := strings.Cut(word, "=")
-	if (word == "-m" || name == "--module" || name == "--source") && !joined {
+	if (word == "-m" || name == "--module" || name == "--source" || word == "-d" || name == "--describe-module") && !joined {
 		if value, err = w.value(word); err != nil {
 			return err
 		}
@@ -141,6 +153,14 @@ func (p *parser) takeWord(word string, w *words) (err error) {
 		p.version = streamFor(word)
 	case word == "-XshowSettings" || strings.HasPrefix(word, "-XshowSettings:"):
 		p.settings = word
+	case word == "-X" || word == "--help-extra" || word == "-fullversion" || word == "--full-version":
+		p.inquiry, p.done = inquiry{option: word}, true
+	case word == "-d" || name == "--describe-module":
+		p.inquiry = inquiry{"--describe-module", value}
+	case word == "--list-modules":
+		p.inquiry = inquiry{option: word}
+	case word == "--validate-modules":
+		p.inquiry, p.list = inquiry{option: word}, append(p.list, "-Djdk.module.validation=true")
 	case word == "--dry-run":
 		p.dryRun = true
 	default:

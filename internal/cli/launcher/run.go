@@ -26,6 +26,8 @@ Runs a Java program as java does, in a process that can also host Python.
   @FILE                                reads arguments from a file
   -version, --version, -showversion    prints the version of Java
   -XshowSettings[:KIND]                prints the JVM's settings
+  --list-modules, -d MODULE            lists the modules, or describes one; also --validate-modules
+  -X, --help-extra                     lists the JVM's further options
   --dry-run                            loads the main class, but does not run it
 
 Other options, such as -Xmx2g, -ea and -javaagent:FILE, go to the JVM. JDK_JAVA_OPTIONS is read first.
@@ -57,7 +59,8 @@ func (c *Command) Run(start func(jvm.Config) (*jvm.VM, error)) (status int, err 
 	}
 
 	config := c.Config
-	config.Options = slices.Concat(config.Options, []string{"-Dsun.java.command=" + strings.Join(append([]string{c.Main}, c.Args...), " ")})
+	config.Options = slices.Concat(config.Options, []string{"-Dsun.java.launcher=SUN_STANDARD",
+		"-Dsun.java.command=" + strings.Join(append([]string{c.Main}, c.Args...), " ")})
 	var vm *jvm.VM
 	var threw bool
 	threadErr := jni.RunMain(stackSize(config.Options), func() {
@@ -98,8 +101,15 @@ func stackSize(options []string) int {
 
 // runMain leaves an exception that main throws pending, for the thread's uncaught-exception handler.
 func (c *Command) runMain(vm *jvm.VM) (threw bool, err error) {
-	if err := c.report(vm); err != nil || c.Main == "" {
+	switch err := c.report(vm); {
+	case err != nil:
 		return false, err
+	case c.inquiry.option != "":
+		return false, c.inquiry.answer(vm)
+	case c.idle:
+		return false, fmt.Errorf("java: %w", errNothingToRun)
+	case c.Main == "":
+		return false, nil
 	}
 	class, args, err := c.load(vm)
 	if err != nil || c.dryRun {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gojpy/gojpy/internal/host/assets"
 	"github.com/gojpy/gojpy/internal/host/version"
+	"github.com/gojpy/gojpy/internal/python/imports"
 )
 
 //go:embed loader.py
@@ -44,6 +45,7 @@ func packWheel(classes, library []byte) (file, error) {
 	}
 	files = append(files,
 		file{"_gojpy/__init__.py", loader},
+		file{imports.Module + ".py", []byte(imports.Source)},
 		file{"_gojpy/" + libraryName, library},
 		file{"_gojpy/" + assets.JarName(), classes},
 		file{name + ".dist-info/METADATA", fmt.Appendf(nil, wheelMetadata, version.Number(), summary)},

@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/gojpy/gojpy/internal/host/version"
+	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/internal/platform/usercache"
 	"github.com/gojpy/gojpy/java"
 	"github.com/gojpy/gojpy/python"
@@ -23,13 +24,27 @@ var (
 	pythonTree = sync.OnceValues(func() (tree, error) { return readTree(python.Files) })
 )
 
+// Folder is usercache.Folder for files that the runtimes open, which go by the locale.
+func Folder(name string, fill func(dir string) error, needed ...string) (string, error) {
+	return usercache.FolderWhere(func(dir string) error {
+		if !platform.LocaleCanName(dir) {
+			return fmt.Errorf("Java cannot open %s in this locale, which has only ASCII", dir)
+		}
+		return nil
+	}, name, fill, needed...)
+}
+
 // PythonDir returns the folder that holds the jpy package and jpyutil.py.
 func PythonDir() (string, error) {
 	sources, err := pythonTree()
 	if err != nil {
 		return "", err
 	}
-	dir, err := usercache.Folder("python-"+sources.hash, sources.write)
+	names := make([]string, len(sources.files))
+	for i, f := range sources.files {
+		names[i] = f.name
+	}
+	dir, err := Folder("python-"+sources.hash, sources.write, names...)
 	if err != nil {
 		return "", fmt.Errorf("unpack the jpy module: %w", err)
 	}

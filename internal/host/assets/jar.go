@@ -17,7 +17,7 @@ import (
 
 	"github.com/gojpy/gojpy/internal/host/version"
 	"github.com/gojpy/gojpy/internal/java/jdk"
-	"github.com/gojpy/gojpy/internal/platform/usercache"
+	"github.com/gojpy/gojpy/internal/platform"
 )
 
 // JarName returns the jar's file name, in the cache and in a release.
@@ -41,6 +41,9 @@ func Jar(kit jdk.JDK) (string, error) {
 	}
 	if dir, err := shippedDir(); err == nil {
 		if shipped := filepath.Join(dir, JarName()); endsWith(shipped, stamp(sources)) {
+			if !platform.LocaleCanName(shipped) {
+				return cachedCopy(shipped, "java-"+sources.hash)
+			}
 			return shipped, nil
 		}
 	}
@@ -62,14 +65,29 @@ func Program(kit jdk.JDK, name string, files fs.FS) (string, error) {
 	return cachedJar(kit, name+"-"+sources.hash+"-"+librarySources.hash, name+".jar", sources, library)
 }
 
+// cachedCopy is for a jar that Java cannot open where it lies.
+func cachedCopy(jar, folder string) (string, error) {
+	dir, err := Folder(folder, func(dir string) error {
+		data, err := os.ReadFile(jar)
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(filepath.Join(dir, JarName()), data, 0o644)
+	}, JarName())
+	if err != nil {
+		return "", fmt.Errorf("copy %s: %w", jar, err)
+	}
+	return filepath.Join(dir, JarName()), nil
+}
+
 func cachedJar(kit jdk.JDK, folder, name string, sources tree, library string) (string, error) {
-	dir, err := usercache.Folder(folder, func(dir string) error {
+	dir, err := Folder(folder, func(dir string) error {
 		classes, err := compile(kit, sources, library, filepath.Join(dir, "work"))
 		if err != nil {
 			return err
 		}
 		return writeJar(filepath.Join(dir, name), slices.Concat(classes, sources.under("resources")), stamp(sources))
-	})
+	}, name)
 	if err != nil {
 		return "", fmt.Errorf("build %s: %w", name, err)
 	}

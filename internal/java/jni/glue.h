@@ -22,6 +22,7 @@ enum { GOJNI_NO_VM = 1, GOJNI_NO_MEMORY = 2 };
 enum { GOJNI_HELPER_STACK = 8 << 20 };
 uintptr_t gojni_find_vm(void *list_vms);
 uintptr_t gojni_attached(uintptr_t vm);
+extern bool (*gojni_in_foreground)(void);
 void gojni_adopt(uintptr_t vm);
 jint gojni_create(void *create_vm, JavaVMOption *options, jint count);
 jint gojni_destroy(void);

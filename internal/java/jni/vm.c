@@ -10,12 +10,51 @@ static JavaVM *_Atomic running;
 static pthread_key_t attached_key;
 static pthread_once_t attached_key_once = PTHREAD_ONCE_INIT;
 
+bool (*gojni_in_foreground)(void);
+
+// Where this thread's java.lang.Thread says whether it is a daemon, if that differs from what the JVM counts it as.
+static __thread struct {
+  jobject holder;
+  jfieldID field;
+} daemon_flag;
+
+static void set_daemon_flag(JNIEnv *env, jboolean value) {
+  GOJNI_AT(env, GOJNI_SetObjectField + 1, void, jobject, jfieldID, jboolean)(env, daemon_flag.holder, daemon_flag.field, value);
+}
+
+static jfieldID find_field(JNIEnv *env, jobject object, const char *name, const char *type) {
+  jobject class = GOJNI_FN(env, GetObjectClass, jobject, jobject)(env, object);
+  jfieldID field = GOJNI_FN(env, GetFieldID, jfieldID, jobject, const char *, const char *)(env, class, name, type);
+  if (field == NULL) GOJNI_FN(env, ExceptionClear, void)(env);
+  return field;
+}
+
+// A new Java thread is a daemon if its maker's flag says so. Only the flag changes here: if the JVM counted this
+// thread too, DestroyJavaVM would wait for it, and no other thread can detach it.
+static void clear_daemon_flag(JNIEnv *env, jobject thread) {
+  jfieldID inner = find_field(env, thread, "holder", "Ljava/lang/Thread$FieldHolder;"); // from JDK 19
+  jobject holder = inner ? GOJNI_FN(env, GetObjectField, jobject, jobject, jfieldID)(env, thread, inner) : thread;
+  if (holder == NULL || !(daemon_flag.field = find_field(env, holder, "daemon", "Z"))) return;
+  if ((daemon_flag.holder = GOJNI_FN(env, NewGlobalRef, jobject, jobject)(env, holder))) set_daemon_flag(env, false);
+}
+
+// The JVM reads the flag again as the thread detaches, to know which count to lower.
+static void restore_daemon_flag(JavaVM *vm) {
+  JNIEnv *env;
+  if (daemon_flag.holder && GOJNI_VM(vm, GetEnv, JNIEnv **, jint)(vm, &env, JNI_VERSION_10) == 0) {
+    set_daemon_flag(env, true);
+    GOJNI_FN(env, DeleteGlobalRef, void, jobject)(env, daemon_flag.holder);
+  }
+  daemon_flag.holder = NULL;
+}
+
 // detach runs as a thread ends. Go may have torn its side of the thread down, so it must not enter Go.
 static void detach(void *unused) {
   (void)unused;
   JavaVM *vm = running;
   if (vm != NULL) {
     platform_unblock_faults();
+    restore_daemon_flag(vm);
     GOJNI_VM(vm, DetachCurrentThread)(vm);
   }
 }
@@ -30,19 +69,32 @@ static jobject call_static(JNIEnv *env, jobject class, const char *name, const c
   return gojni_pending(env) ? NULL : result;
 }
 
-// set_context_loader leaves its local references, and any exception, to the caller.
-static void set_context_loader(JNIEnv *env) {
+// prepare_thread leaves its local references, and any exception, to the caller.
+static void prepare_thread(JNIEnv *env, bool foreground) {
   jobject threads = GOJNI_FN(env, FindClass, jobject, const char *)(env, "java/lang/Thread");
   if (threads == NULL) return;
   jobject loaders = GOJNI_FN(env, FindClass, jobject, const char *)(env, "java/lang/ClassLoader");
   if (loaders == NULL) return;
   jobject thread = call_static(env, threads, "currentThread", "()Ljava/lang/Thread;");
   if (thread == NULL) return;
+  if (foreground) clear_daemon_flag(env, thread);
   jvalue loader = {.l = call_static(env, loaders, "getSystemClassLoader", "()Ljava/lang/ClassLoader;")};
   if (loader.l == NULL) return;
   jmethodID set = GOJNI_FN(env, GetMethodID, jmethodID, jobject, const char *, const char *)(
       env, threads, "setContextClassLoader", "(Ljava/lang/ClassLoader;)V");
   if (set != NULL) gojni_call(env, GOJNI_VIRTUAL, 'V', thread, set, &loader);
+}
+
+typedef struct {
+  JavaVM *vm;
+  int how;
+  JavaVMAttachArgs args;
+  JNIEnv *env;
+} attachment;
+
+static void attach_now(void *argument) {
+  attachment *a = argument;
+  if (GOJNI_AT(a->vm, a->how, jint, JNIEnv **, JavaVMAttachArgs *)(a->vm, &a->env, &a->args) != 0) a->env = NULL;
 }
 
 static JNIEnv *attach(JavaVM *vm, bool daemon, const char *name) {
@@ -51,18 +103,17 @@ static JNIEnv *attach(JavaVM *vm, bool daemon, const char *name) {
   sigset_t all, before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  JNIEnv *env = NULL;
-  JavaVMAttachArgs args = {JNI_VERSION_10, name, NULL};
-  int how = daemon ? GOVM_AttachCurrentThreadAsDaemon : GOVM_AttachCurrentThread;
-  jint status = GOJNI_AT(vm, how, jint, JNIEnv **, JavaVMAttachArgs *)(vm, &env, &args);
+  attachment a = {vm, daemon ? GOVM_AttachCurrentThreadAsDaemon : GOVM_AttachCurrentThread, {JNI_VERSION_10, name, NULL}, NULL};
+  platform_with_settled_stack(attach_now, &a);
   pthread_sigmask(SIG_SETMASK, &before, NULL);
-  if (status != 0) return NULL;
+  JNIEnv *env = a.env;
+  if (env == NULL) return NULL;
   platform_unblock_faults();
 
   pthread_once(&attached_key_once, make_attached_key);
   pthread_setspecific(attached_key, env);
-  if (GOJNI_FN(env, PushLocalFrame, jint, jint)(env, 8) == 0) {
-    set_context_loader(env);
+  if (GOJNI_FN(env, PushLocalFrame, jint, jint)(env, 16) == 0) {
+    prepare_thread(env, daemon && gojni_in_foreground && gojni_in_foreground());
     GOJNI_FN(env, PopLocalFrame, jobject, jobject)(env, NULL);
   }
   if (gojni_pending(env)) GOJNI_FN(env, ExceptionClear, void)(env);

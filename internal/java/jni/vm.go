@@ -187,6 +187,10 @@ func Attach(name string, daemon bool) Env {
 	return Env(C.gojni_current(C.bool(daemon), text))
 }
 
+// SetForeground names a C function, bool (*)(void), that is asked on each thread that is attached as a daemon. If it
+// says yes, the Java threads which that thread starts are no daemons. Destroy still does not wait for the thread itself.
+func SetForeground(test unsafe.Pointer) { C.gojni_in_foreground = (*[0]byte)(test) }
+
 // Symbol is dlsym in libjvm. It returns nil for an unknown name.
 func Symbol(name string) unsafe.Pointer {
 	// The soname matches a loaded library whatever its path, and whether or not it is global.

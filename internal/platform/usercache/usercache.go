@@ -8,16 +8,22 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"syscall"
 )
 
 // Dir returns gojpy's folder in the user's cache or, if that cannot be used, in the temporary folder.
-func Dir() (string, error) {
+func Dir() (string, error) { return dirWhere(nil) }
+
+func dirWhere(fit func(dir string) error) (string, error) {
 	base, cacheErr := os.UserCacheDir()
 	if cacheErr == nil {
 		dir := filepath.Join(base, "gojpy")
-		if cacheErr = claim(dir, os.Stat); cacheErr == nil {
+		if cacheErr = claim(dir, os.Stat); cacheErr == nil && fit != nil {
+			cacheErr = fit(dir)
+		}
+		if cacheErr == nil {
 			return dir, nil
 		}
 	}
@@ -76,19 +82,27 @@ func Lock(path string) (unlock func(), err error) {
 
 // Folder returns the cache's folder of that name. If it is missing, fill fills a
 // scratch folder, which then takes the name in one step: nobody sees it half made.
-func Folder(name string, fill func(dir string) error) (string, error) {
-	root, err := Dir()
+// Any of the needed files that has since gone is put back in the same way.
+func Folder(name string, fill func(dir string) error, needed ...string) (string, error) {
+	return FolderWhere(nil, name, fill, needed...)
+}
+
+// FolderWhere is Folder, but turns to the temporary folder if fit objects to the user's cache.
+func FolderWhere(fit func(dir string) error, name string, fill func(dir string) error, needed ...string) (string, error) {
+	root, err := dirWhere(fit)
 	if err != nil {
 		return "", err
 	}
 	dir := filepath.Join(root, name)
-	if exists(dir) {
+	missing := func(file string) bool { return !exists(filepath.Join(dir, file)) }
+	whole := func() bool { return exists(dir) && !slices.ContainsFunc(needed, missing) }
+	if whole() {
 		return dir, nil
 	}
 	// The lock only saves work, so a file system without locks is no reason to fail.
 	if unlock, err := Lock(dir); err == nil {
 		defer unlock()
-		if exists(dir) {
+		if whole() {
 			return dir, nil
 		}
 	}
@@ -102,6 +116,14 @@ func Folder(name string, fill func(dir string) error) (string, error) {
 	}
 	if err := os.Rename(scratch, dir); err != nil && !exists(dir) {
 		return "", err
+	}
+	// The folder stays, since running programs use what is left in it.
+	for _, file := range needed {
+		if target := filepath.Join(dir, file); missing(file) {
+			if err := errors.Join(os.MkdirAll(filepath.Dir(target), 0o755), os.Rename(filepath.Join(scratch, file), target)); err != nil {
+				return "", err
+			}
+		}
 	}
 	return dir, nil
 }

@@ -57,3 +57,16 @@ func TestFolderIsFilledOnceAndAFailureLeavesNothing(t *testing.T) {
 	group.Wait()
 	assert.EqualValues(t, 1, fills.Load())
 }
+
+func TestFolderGetsBackWhatHasGone(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	fill := func(dir string) error {
+		return errors.Join(os.Mkdir(filepath.Join(dir, "inner"), 0o700), os.WriteFile(filepath.Join(dir, "inner/file"), nil, 0o600))
+	}
+	for range 2 {
+		dir, err := Folder("thing", fill, "inner/file")
+		require.NoError(t, err)
+		require.FileExists(t, filepath.Join(dir, "inner/file"))
+		require.NoError(t, os.RemoveAll(filepath.Join(dir, "inner")))
+	}
+}

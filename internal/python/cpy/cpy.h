@@ -70,10 +70,12 @@ static inline pyobj cpy_vectorcall(pyobj function, const pyobj *args, size_t cou
 }
 
 bool cpy_has_gil(void);
+bool cpy_is_own_thread(void);
 void cpy_release(const pyobj *refs, size_t count);
 bool cpy_close(pyobj ref, uint32_t run);
 
 void cpy_threads_init(void);
+void cpy_drop_own_state(void *thread);
 void cpy_set_gate(int gate);
 int cpy_list_threads(cpy_thread *to, int room);
 void cpy_totals(int64_t *counters, int64_t *latency);

@@ -17,6 +17,7 @@ void cpy_time_call(cpy_thread *t, int64_t took) {
 
 // The state is never paired with PyGILState_Release: it lasts until the thread or the run ends.
 void cpy_take_with_new_state(cpy_thread *t) {
+  if (cpy.header > 2 * sizeof(pyobj) && !t->own_run) platform_before_thread_keys_end(cpy_drop_own_state, t);
   PyGILState_Ensure();
   t->own_state = PyGILState_GetThisThreadState();
   t->own_run = CPY_LOAD(cpy_state.run);
@@ -55,7 +56,8 @@ bool cpy_forked(void) {
   if (CPY_LOAD(cpy_state.gate) != CPY_FORKED) return false;
   PyErr_SetString(cpy.RuntimeError,
                   "gojpy: Java and Go cannot be called in a forked process, which has none of "
-                  "their threads; use multiprocessing's 'spawn' start method");
+                  "their threads; use multiprocessing's 'spawn' start method, or fork before the first use of jpy, "
+                  "which works only on an ordinary python with the wheel and not under the gojpy command");
   return true;
 }
 
@@ -63,13 +65,18 @@ bool cpy_forked(void) {
 void cpy_end_forked_child(void) {
   pyobj error = cpy_take_error(), name = PyUnicode_DecodeUTF8("end_forked_child", 16, NULL);
   pyobj args[] = {PyImport_AddModule("_gojpy_support"), error ? error : cpy.None};
-  if (name && args[0]) PyObject_VectorcallMethod(name, args, 2, 0);
-  _Exit(1);
+  pyobj status = name && args[0] ? PyObject_VectorcallMethod(name, args, 2, 0) : 0;
+  int overflow;
+  exit(status ? PyLong_AsLongLongAndOverflow(status, &overflow) : 1);
 }
 
 bool cpy_has_gil(void) {
   pystate state = PyGILState_GetThisThreadState();
   return state && state == cpy.current_state();
+}
+
+bool cpy_is_own_thread(void) {
+  return CPY_LOAD(cpy_state.gate) != CPY_DOWN && PyGILState_GetThisThreadState() && !cpy_self()->own_state;
 }
 
 void cpy_release(const pyobj *refs, size_t count) {

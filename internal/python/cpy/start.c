@@ -1,5 +1,5 @@
 // Binding CPython, and its reference counts.
-#include <unistd.h>
+#include <stdlib.h>
 
 #include "cpy.h"
 
@@ -43,6 +43,6 @@ void cpy_share_reference(pyobj o) {
 
 int cpy_run_main(void) {
   int status = Py_RunMain();
-  if (cpy_state.gate == CPY_FORKED) _exit(status); // there is no Go to return to
+  if (cpy_state.gate == CPY_FORKED) exit(status); // there is no Go to return to
   return status;
 }

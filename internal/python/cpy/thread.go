@@ -218,3 +218,7 @@ func CallLatency() []stats.Bucket {
 	C.cpy_totals(&counters[0], (*C.int64_t)(&counts[0]))
 	return stats.Buckets(counts)
 }
+
+// IsOwnThread returns a C function, bool (*)(void), that reports whether Python itself runs the calling thread:
+// its main thread, or one that it started. It needs no GIL.
+func IsOwnThread() unsafe.Pointer { return C.cpy_is_own_thread }

@@ -40,6 +40,23 @@ static void add_up(cpy_thread *t, int64_t *counters, int64_t *latency) {
   for (int i = 0; latency && own && i < ABI_BUCKETS; i++) latency[i] += CPY_LOAD(own[i]);
 }
 
+// A free-threaded build keeps lists of spare objects for each thread, and frees only those of the thread that clears
+// a state. Each of the objects would keep a page. So there the dying thread clears its own, unless it was Go's:
+// a destructor may call Go.
+void cpy_drop_own_state(void *thread) {
+  cpy_thread *t = thread;
+  if (!t->own_state || t->calls || t->depth || platform_faults_blocked()) return; // inside a call, this is exit()
+  cpy_crossing c = cpy_enter(CPY_CLEANUP, t->own_run);
+  if (c.refusal) return;
+  if (c.took) {
+    PyThreadState_Clear(t->own_state);
+    PyThreadState_DeleteCurrent();
+    t->own_state = 0;
+    c.took = false;
+  }
+  cpy_leave(c);
+}
+
 // CPython's own key may be cleared before our destructor runs, so the dying thread cannot
 // delete its state. Nor can a long-lived one: from 3.12, deleting another thread's state
 // unbinds its own. So a thread is made for the purpose.

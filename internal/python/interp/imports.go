@@ -1,7 +1,6 @@
 package interp
 
 import (
-	_ "embed"
 	"fmt"
 	"os"
 	"slices"
@@ -9,26 +8,28 @@ import (
 	"sync"
 
 	"github.com/gojpy/gojpy/internal/python/cpy"
+	"github.com/gojpy/gojpy/internal/python/imports"
 )
 
-//go:embed imports.py
-var importsSource string
-
-const importsModule = "_gojpy_imports"
+// importsModule is never released. The program may drop it from sys.modules.
+var importsModule cpy.Ptr
 
 // compiled names what earlier runs loaded, and can therefore not be loaded afresh. It is guarded by life.
 var compiled []string
 
 func watchImports() bool {
-	module := cpy.AddModule(importsModule)
-	defer module.Release()
-	return module.Execute(importsSource) && module.Call("watch", cpy.Str(strings.Join(compiled, " "))).Discard()
+	importsModule = cpy.AddModule(imports.Module)
+	if !importsModule.Attr("watch").Discard() { // the wheel has imported its own copy
+		cpy.ClearError()
+		if !importsModule.Execute(imports.Source) {
+			return false
+		}
+	}
+	return importsModule.Call("watch", cpy.Str(strings.Join(compiled, " "))).Discard()
 }
 
 func noteCompiled() {
-	module := cpy.AddModule(importsModule)
-	defer module.Release()
-	names, ok := module.Call("compiled").TakeText()
+	names, ok := importsModule.Call("compiled").TakeText()
 	if !ok {
 		cpy.ReportError()
 	}

@@ -155,6 +155,9 @@ func RunMain(s settings.Settings, args []string) (status int, err error) {
 
 // Adopt joins the interpreter of a process whose main program is Python. The caller holds the GIL.
 func Adopt(s settings.Settings) error {
+	if current.Load() != nil {
+		return errors.New("py: gojpy is already loaded, and a process holds one bridge (import jpy, and only in the main interpreter)")
+	}
 	if err := cpy.Load(""); err != nil {
 		return err
 	}
@@ -178,12 +181,7 @@ func initialize(s settings.Settings, args []string, asMain bool) error {
 		warnOfRestart()
 	}
 	if asMain {
-		// These belong to the program, and Python installs its handler for SIGINT only where it finds the default.
-		for _, s := range []syscall.Signal{
-			syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGUSR1, syscall.SIGALRM, syscall.SIGCHLD, syscall.SIGWINCH,
-		} {
-			platform.DefaultSignal(s)
-		}
+		platform.YieldSignals() // Python installs its handler for SIGINT only where it finds the default
 	}
 	return cpy.Initialize(append([]string{python.Executable}, args...), asMain)
 }
@@ -223,7 +221,7 @@ func begin(r *run, s settings.Settings) error {
 		return cpy.None.Retain()
 	})
 	if !supportModule.Execute(supportSource) || !watchImports() ||
-		!supportModule.Call("prepare", ending, cpy.Bool(r.starter != 0)).Discard() {
+		!supportModule.Call("prepare", ending, cpy.Function(ownDescriptors), cpy.Bool(r.starter != 0)).Discard() {
 		return startError()
 	}
 	platform.KeepingSignalStack(func() { // faulthandler.register replaces it
@@ -238,6 +236,14 @@ func begin(r *run, s settings.Settings) error {
 	current.Store(r)
 	startWatchdog()
 	return nil
+}
+
+func ownDescriptors([]cpy.Ptr) cpy.Ptr {
+	var items []cpy.Ptr
+	for _, descriptor := range platform.OwnDescriptors() {
+		items = append(items, cpy.Int(int64(descriptor)))
+	}
+	return cpy.List(items...)
 }
 
 func startError() error {

@@ -13,14 +13,34 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-def prepare(ending: "Callable[[], None]", embedded: bool) -> None:
+def prepare(ending: "Callable[[], None]", own_descriptors: "Callable[[], list[int]]", embedded: bool) -> None:
     """Set the interpreter up. `ending` is to run after the program's own exit handlers."""
     pid = os.getpid()
-    atexit.register(lambda: ending() if os.getpid() == pid else None)
+    # The wheel's loader has kept a place among the handlers since jpy was imported.
+    at_exit = getattr(sys.modules.get("_gojpy"), "at_exit", atexit.register)
+    at_exit(lambda: ending() if os.getpid() == pid else None)
+    _keep_descriptors(lambda: own_descriptors() if os.getpid() == pid else [])
     _keep_fault_handlers()
     os.register_at_fork(after_in_child=_drop_foreign_handlers)
     if embedded and (reconfigure := getattr(sys.stdout, "reconfigure", None)):
         reconfigure(line_buffering=True)  # Keeps its lines in order with the host's.
+
+
+def _keep_descriptors(own: "Callable[[], list[int]]") -> None:
+    """Go ends the process when it loses the descriptors of its poller."""
+    plain = os.closerange
+
+    def closerange(fd_low: int, fd_high: int, /) -> None:
+        """Close the file descriptors from fd_low up to, but not including, fd_high. Those of gojpy stay open."""
+        for kept in own():
+            if fd_low <= kept < fd_high:
+                if fd_low < kept:
+                    plain(fd_low, kept)
+                fd_low = kept + 1
+        if fd_low < fd_high:
+            plain(fd_low, fd_high)
+
+    vars(os)["closerange"] = closerange
 
 
 def _drop_foreign_handlers() -> None:
@@ -73,8 +93,8 @@ def run_exit_handlers() -> None:
             stream.flush()
 
 
-def end_forked_child(error: BaseException | None) -> None:
-    """End a child that was forked inside a call from Java or Go, as that call ends."""
+def end_forked_child(error: BaseException | None) -> int:
+    """Wind up a child that was forked inside a call from Java or Go, as that call ends, and return its status."""
     status = int(error is not None)
     try:
         if isinstance(error, SystemExit) and isinstance(error.code, int | None):
@@ -82,8 +102,9 @@ def end_forked_child(error: BaseException | None) -> None:
         elif error is not None:
             sys.excepthook(type(error), error, error.__traceback__)
         run_exit_handlers()
-    finally:
-        os._exit(status)
+    except BaseException:
+        pass  # There is nobody left to tell.
+    return status
 
 
 def stack_of(ident: int) -> str:

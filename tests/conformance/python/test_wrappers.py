@@ -152,13 +152,16 @@ def java_thread_of_a_python_thread():
     return seen[0]
 
 
+def test_python_threads_are_no_daemons():
+    assert not Thread.currentThread().isDaemon()
+
+
 def test_python_threads_attach_on_demand():
     assert java_thread_of_a_python_thread() != Thread.currentThread()
 
 
 @differs("daemon-threads")
-def test_python_threads_attach_as_daemons_and_detach():
+def test_python_threads_detach():
     thread = java_thread_of_a_python_thread()
-    assert thread.isDaemon()
     thread.join(30_000)
     assert not thread.isAlive()

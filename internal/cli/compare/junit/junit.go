@@ -20,7 +20,6 @@ import (
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
 	"github.com/gojpy/gojpy/internal/host/assets"
 	"github.com/gojpy/gojpy/internal/java/jdk"
-	"github.com/gojpy/gojpy/internal/platform/usercache"
 	"github.com/gojpy/gojpy/internal/stats"
 )
 
@@ -37,7 +36,7 @@ func Variable(kit jdk.JDK) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	folder, err := usercache.Folder("test-recorder-service-1", writeService)
+	folder, err := assets.Folder("test-recorder-service-1", writeService, serviceJar)
 	if err != nil {
 		return "", err
 	}

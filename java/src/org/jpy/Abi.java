@@ -133,6 +133,7 @@ final class Abi {
   static final int ASK_OPEN_LIBRARY = 26;
   static final int ASK_CLOSE_LIBRARY = 27;
   static final int ASK_LIBRARY_ERROR = 28;
+  static final int ASK_TRUSTED_LOOKUP = 29;
   static final String WORKER_NAME = "PyObject-cleanup";
 
   private Abi() {}

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -22,8 +23,11 @@ import java.util.Map;
 final class NativeLibrary {
   private static final String FILE = "libgojpy.so";
 
-  /** Set once the bridge is in the process. Only a system property is seen by all class loaders. */
-  private static final String LOADED = "gojpy.loaded";
+  /**
+   * Set once the bridge is in the process. Only a system property is seen by all class loaders. It
+   * holds the process's id, because programs pass their properties on to child JVMs.
+   */
+  static final String LOADED = "gojpy.loaded";
 
   private NativeLibrary() {}
 
@@ -35,16 +39,21 @@ final class NativeLibrary {
   static void load() {
     // An interned string is the one lock that copies of this class in other loaders share.
     synchronized (LOADED) {
-      if (System.getProperty(LOADED) != null) {
+      if (isLoaded()) {
         throw failure(
             "another class loader has loaded gojpy, and a process holds one bridge"
                 + " (put the jar in a loader that they share, such as the server's lib folder)");
       }
-      System.setProperty(LOADED, loadFromFirstUsableFolder().toString());
+      loadFromFirstUsableFolder();
     }
   }
 
-  private static Path loadFromFirstUsableFolder() {
+  private static boolean isLoaded() {
+    String process = System.getProperty(LOADED);
+    return process != null && process.equals(Long.toString(ProcessHandle.current().pid()));
+  }
+
+  private static void loadFromFirstUsableFolder() {
     List<String> faults = new ArrayList<>();
     try {
       String hash = new String(resource(FILE + ".sha256"), StandardCharsets.US_ASCII).strip();
@@ -52,7 +61,7 @@ final class NativeLibrary {
         throw damaged();
       }
       int user = effectiveUser();
-      for (Folder folder : folders(user)) {
+      for (Folder folder : folders(user, faults)) {
         try {
           folder.claim(user);
           Path library = unpack(folder.path(), hash);
@@ -61,7 +70,7 @@ final class NativeLibrary {
             throw new IOException("programs cannot be run from " + folder.path());
           }
           System.load(library.toString());
-          return library;
+          return;
         } catch (IOException e) {
           faults.add(e.toString());
         }
@@ -94,14 +103,18 @@ final class NativeLibrary {
   }
 
   /** Lists the same folders as the Go side's package usercache. */
-  private static List<Folder> folders(int user) {
+  private static List<Folder> folders(int user, List<String> faults) {
     List<Folder> folders = new ArrayList<>();
     String cache = variable("XDG_CACHE_HOME", "");
     String home = variable("HOME", "");
-    if (cache.startsWith("/")) {
-      folders.add(new Folder(Path.of(cache, "gojpy")));
-    } else if (home.startsWith("/")) {
-      folders.add(new Folder(Path.of(home, ".cache", "gojpy")));
+    try {
+      if (cache.startsWith("/")) {
+        folders.add(new Folder(Path.of(cache, "gojpy")));
+      } else if (home.startsWith("/")) {
+        folders.add(new Folder(Path.of(home, ".cache", "gojpy")));
+      }
+    } catch (InvalidPathException e) {
+      faults.add(e.toString()); // The locale lacks its letters.
     }
     // Anybody can plant a link in the temporary folder, so there it is not followed.
     Path temporary = Path.of(variable("TMPDIR", "/tmp"), "gojpy-" + Integer.toUnsignedString(user));

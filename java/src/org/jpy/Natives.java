@@ -21,10 +21,10 @@ final class Natives {
   }
 
   /** Go calls this once it has bound the natives. */
-  static void markBound(ByteBuffer counters) {
+  static void markBound(ByteBuffer counters, int process) {
     Stripe.countIn(counters);
     bound = true;
-    System.setProperty("gojpy.loaded", "true");
+    System.setProperty(NativeLibrary.LOADED, Integer.toString(process));
   }
 
   /** Carries out the call that a {@link Frame} describes. */

@@ -157,16 +157,8 @@ final class Protocols {
         && Arrays.stream(items).anyMatch(item -> item instanceof List || item instanceof Map);
   }
 
-  /** Reports whether the JDK or the class path has a package of this name, or one below it. */
   public static boolean hasPackage(String name) {
-    for (Module module : ModuleLayer.boot().modules()) {
-      if (module.getPackages().stream().anyMatch(p -> (p + ".").startsWith(name + "."))) {
-        return true;
-      }
-    }
-    ClassLoader loader = Thread.currentThread().getContextClassLoader();
-    return List.of("org.jpy", "org.gojpy").contains(name)
-        || loader != null && loader.getResource(name.replace('.', '/') + "/") != null;
+    return Packages.exists(name);
   }
 
   public static Throwable link(

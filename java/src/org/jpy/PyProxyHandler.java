@@ -73,11 +73,13 @@ final class PyProxyHandler implements InvocationHandler {
 
   private static Object invokeDefault(Object proxy, Method method, Object[] args) throws Throwable {
     Class<?> owner = method.getDeclaringClass();
-    if (Modifier.isPublic(owner.getModifiers())) {
+    if (Modifier.isPublic(owner.getModifiers())
+        && owner.getModule().isExported(owner.getPackageName())) {
       return InvocationHandler.invokeDefault(proxy, method, args);
     }
-    // invokeDefault refuses an interface that this class cannot see.
-    return MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
+    // invokeDefault refuses an interface that this class cannot see, and its module need not be
+    // open.
+    return ((MethodHandles.Lookup) Natives.ask(Abi.ASK_TRUSTED_LOOKUP))
         .unreflectSpecial(method, owner)
         .asFixedArity()
         .bindTo(proxy)

@@ -14,6 +14,7 @@ class GcdTest {
     PyLib.startPython();
     Path host = Path.of("/proc/self/exe").toRealPath().getFileName();
     System.out.println("host " + host + ", strategy " + Bridge.strategy());
+    System.out.println("leak report " + Boolean.getBoolean("gojpy.leaks"));
   }
 
   @Test

@@ -55,9 +55,8 @@ def after_import(name: str, adjust: "Callable[[Any], None]") -> None:
 
 
 def watch(earlier: str) -> None:
-    """Begin. `earlier` holds what compiled() returned in the earlier interpreters."""
+    """Begin a run. `earlier` holds what compiled() returned in the earlier interpreters."""
     _earlier.update(earlier.split())
-    sys.meta_path.insert(0, _Watcher())
     if os.path.isdir(os.path.join(sys.base_prefix, "conda-meta")):
         after_import("ctypes", _follow_links)
 
@@ -88,3 +87,6 @@ def _follow_links(ctypes: "Any") -> None:
         return plain(os.path.realpath(name), *mode)
 
     ctypes._dlopen = dlopen
+
+
+sys.meta_path.insert(0, _Watcher())
