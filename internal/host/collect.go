@@ -21,7 +21,7 @@ func collectors(name, signature string) interop.Static {
 }
 
 var (
-	fillYoung     = collectors("young", "()Z")
+	fillYoung     = collectors("young", "("+jni.BufferType+")Z")
 	beginPeriodic = collectors("beginPeriodicCycles", "()Z")
 	endPeriodic   = collectors("endPeriodicCycles", "()V")
 	evacuations   = collectors("evacuations", "()J")
@@ -137,7 +137,13 @@ func (j *heap) young() bool {
 			return ok
 		})
 	})
-	collected, _ := j.call(fillYoung)
+	var collected jni.Value
+	_ = j.host.border.InJava(func(env jni.Env) (ok bool) { // a heap that is full collects by itself
+		buffer := env.AllocationBuffer()
+		env.DeleteLocalRef(env.TakeException())
+		collected, ok = j.host.border.CallStatic(env, fillYoung, jni.Value(buffer))
+		return ok
+	})
 	return collected.Bool()
 }
 

@@ -39,3 +39,35 @@ var HeapRange = sync.OnceValues(func() (start, size uintptr) {
 	region := unsafe.Add(at[unsafe.Pointer](heap, 0), reserved)
 	return at[uintptr](region, first), at[uintptr](region, words) * unsafe.Sizeof(start)
 })
+
+// bufferOffsets says where in a thread its allocation buffer's two pointers are.
+var bufferOffsets = sync.OnceValues(func() (top, end uintptr) {
+	_, buffer, ok1 := field("Thread", "_tlab")
+	_, top, ok2 := field("ThreadLocalAllocBuffer", "_top")
+	_, end, ok3 := field("ThreadLocalAllocBuffer", "_end")
+	if !ok1 || !ok2 || !ok3 {
+		return 0, 0
+	}
+	return buffer + top, buffer + end
+})
+
+// AllocationBuffer returns a ByteBuffer, for reading only. Its first and last long enclose the room that is left in the calling
+// thread's allocation buffer. It is zero if the JVM does not tell, and an exception may then be pending.
+func (e Env) AllocationBuffer() Ref {
+	top, end := bufferOffsets()
+	if end <= top {
+		return 0
+	}
+	class := e.FindClass("java/lang/Thread")
+	if class == 0 {
+		return 0
+	}
+	native := e.FieldID(class, "eetop", "J")
+	if native == 0 {
+		return 0
+	}
+	current, _ := e.Routine(class, "currentThread", "()Ljava/lang/Thread;")
+	thread, _ := current.Call(e)
+	address := e.GetField('J', thread.Ref(), native)
+	return e.NewDirectBuffer(unsafe.Add(at[unsafe.Pointer](unsafe.Pointer(&address), 0), top), int(end-top)+8)
+}

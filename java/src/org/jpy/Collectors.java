@@ -7,30 +7,28 @@ import java.lang.invoke.MethodType;
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.WeakReference;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /** Ways to make Java collect without stopping for the whole heap. Go's cleanup worker calls them. */
 final class Collectors {
   /** Under half of G1's smallest region, so that it is allocated in the young generation. */
   private static final int FILLER_BYTES = 480 << 10;
 
+  private static final int HEADER_BYTES = 16;
   private static final long LEAST_ROOM = 32 << 20;
   private static final String INTERVAL = "G1PeriodicGCInterval";
 
   private static volatile Object filler;
+  private static int warmUp = 200_000;
   private static String oldInterval;
 
   /**
-   * Once compiled, this allocates without clearing. The filler then touches one page in a hundred,
-   * so it costs neither the time nor the resident memory of a whole young generation.
+   * Once compiled, this allocates without clearing, if the array fits in the thread's allocation
+   * buffer. The filler then costs neither the time nor the resident memory of a young generation.
    */
   private static final class Uncleared {
     static final MethodHandle ALLOCATE = find();
-
-    static {
-      for (int i = 0; i < 200_000; i++) {
-        allocate(i & 7);
-      }
-    }
 
     private static MethodHandle find() {
       try {
@@ -57,15 +55,32 @@ final class Collectors {
 
   private Collectors() {}
 
-  /** Fills the young generation until Java collects, and reports whether it did. */
-  static boolean young() {
+  /**
+   * Fills the young generation until Java collects, and reports whether it did. The argument, which
+   * may be null, is that of jni.AllocationBuffer.
+   */
+  static boolean young(ByteBuffer buffer) {
+    for (; warmUp > 0; warmUp--) {
+      Uncleared.allocate(warmUp & 7);
+    }
     WeakReference<Object> canary = new WeakReference<>(new Object());
     long room = Run.heapLimit() - Run.heapUsed();
-    for (; room > LEAST_ROOM && !canary.refersTo(null); room -= FILLER_BYTES) {
-      Uncleared.allocate(FILLER_BYTES);
+    while (room > LEAST_ROOM && !canary.refersTo(null)) {
+      int bytes = nextSize(buffer);
+      Uncleared.allocate(bytes);
+      room -= bytes;
     }
     filler = null;
     return canary.refersTo(null);
+  }
+
+  /** The buffer is filled to the brim, so that the next one is fetched for a small array. */
+  private static int nextSize(ByteBuffer buffer) {
+    if (buffer == null) {
+      return FILLER_BYTES;
+    }
+    long left = buffer.order(ByteOrder.nativeOrder()).getLong(buffer.capacity() - 8) - buffer.getLong(0);
+    return (int) Math.min(Math.max(left - 2 * HEADER_BYTES, 8 * HEADER_BYTES), FILLER_BYTES);
   }
 
   /** Returns the arguments with which Go, whom modules do not bind, lets this class use Unsafe. */
