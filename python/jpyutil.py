@@ -303,6 +303,42 @@ def _loaded_library(prefix: str) -> str | None:
         return next((path for path in paths if os.path.basename(path).startswith(prefix)), None)
 
 
+def _find_python_dll_file(fail: bool = False) -> str | None:
+    """Return this Python's shared library. Java launchers, such as Deephaven's, call this and the next by name."""
+    import sysconfig
+
+    name = f"lib{PYTHON_LIB_NAME}.so"
+    if path := _loaded_library(name):
+        return path
+    # The executable has Python linked in. A moved installation still records its old folders.
+    recorded = map(sysconfig.get_config_var, PYTHON_LIB_DIR_CONFIG_VAR_NAMES)
+    folders = [os.path.join(sys.base_prefix, sys.platlibdir), *filter(None, recorded)]
+    multiarch = sysconfig.get_config_var("MULTIARCH") or ""
+    paths = (os.path.join(f, sub, name + end) for f in folders for sub in ("", multiarch) for end in (".1.0", ""))
+    path = next(filter(os.path.isfile, paths), None)
+    if fail and not path:
+        raise RuntimeError(f"no {name} in {', '.join(folders)}: install it, or use a Python built with --enable-shared")
+    return path
+
+
+def _get_module_path(name: str, fail: bool = False, install_path: _Path | None = None) -> str | None:
+    """Return a module's file without importing it, or what that would be under install_path.
+
+    gojpy has no module jdl, which loads jpy's libraries, so jpy stands for it.
+    """
+    import importlib.util
+
+    spec = importlib.util.find_spec("jpy" if name == "jdl" else name)
+    if not (spec and spec.has_location and spec.origin):
+        if fail:
+            raise ImportError(f"module {name!r} is not installed, or has no file", name=name)
+        return None
+    if not install_path:
+        return spec.origin
+    parts = 1 if spec.submodule_search_locations is None else 2
+    return os.path.join(install_path, *spec.origin.split(os.sep)[-parts:])
+
+
 def _locations(install_dir: _Path | None = None) -> dict[str, str]:
     """Return the five properties in which jpy records its files. The host needs none of them."""
     module = os.path.join(install_dir or os.path.dirname(__file__), "jpy", "__init__.py")

@@ -2,6 +2,7 @@ package dist_test
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -172,6 +173,14 @@ with mock.patch.dict(sys.modules):
 			assert.NotContains(t, text, environment)
 			assert.Regexp(t, `jpy/__init__\.py.*jpyutil\.py.*False`, text)
 		}
+	})
+
+	t.Run("tells a Java launcher where it is, without putting its parts on sys.path", func(t *testing.T) {
+		t.Parallel()
+		module := strings.TrimSpace(output(t, python(executable, "-c", `import jpyutil; print(jpyutil._get_module_path("jpy"))`)))
+		command := evalWith(t, packages(t).Jar, `__import__("sys").path[0]`, "GOJPY_PYTHON="+executable)
+		command.Args = slices.Insert(command.Args, 1, "-Djpy.jpyLib="+module)
+		assert.Regexp(t, "my env/lib/[^/]+/site-packages\n$", output(t, command))
 	})
 
 	t.Run("describes itself to pip", func(t *testing.T) {

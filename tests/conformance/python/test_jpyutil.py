@@ -80,6 +80,21 @@ def test_the_first_configuration_is_used(winner, tmp_path):
     run_script(script, cwd=tmp_path, JPY_PY_CONFIG=tmp_path / "variable.py")
 
 
+def test_a_java_launcher_is_told_of_files_that_exist(tmp_path):
+    library = jpyutil._find_python_dll_file(fail=True)
+    assert os.path.isfile(library) and os.path.basename(library).startswith("libpython3.")
+    for name in ("jpy", "jdl"):
+        assert os.path.isfile(jpyutil._get_module_path(name, fail=True))
+    assert jpyutil._get_module_path("jpyutil", install_path=str(tmp_path)) == str(tmp_path / "jpyutil.py")
+
+
+@pytest.mark.parametrize("name", ["no_such_module", "sys"])
+def test_a_module_without_a_file_has_no_path(name):
+    assert jpyutil._get_module_path(name) is None
+    with pytest.raises(ImportError, match=name):
+        jpyutil._get_module_path(name, fail=True)
+
+
 def test_options_come_in_order(bare):
     options = jpyutil.get_jvm_options("1g", ["a", "b"], {"x": "y", "jpy.jpyLib": "mine"}, ["-ea"])
     assert [option.partition("=")[0] for option in options] == [

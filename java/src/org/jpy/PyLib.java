@@ -109,7 +109,7 @@ public class PyLib {
   public static void startPython(int flags, String... extraPaths) {
     String library = System.getProperty(PyLibConfig.JPY_LIB_KEY);
     String[] paths = new String[1 + extraPaths.length];
-    paths[0] = library == null ? null : new File(library).getAbsoluteFile().getParent();
+    paths[0] = library == null ? null : importFolder(new File(library).getAbsoluteFile());
     for (int i = 0; i < extraPaths.length; i++) {
       paths[1 + i] = new File(extraPaths[i]).getAbsolutePath();
     }
@@ -118,6 +118,11 @@ public class PyLib {
       Diag.setFlags(wanted);
     }
     startPython0(paths);
+  }
+
+  /** Returns the folder from which a module is imported. A package's own would expose its parts. */
+  private static String importFolder(File module) {
+    return (module.getName().equals("__init__.py") ? module.getParentFile() : module).getParent();
   }
 
   static boolean startPython0(String... paths) {
