@@ -12,7 +12,7 @@ import (
 
 // packArchive puts the jar beside the command, which then needs no javac.
 // The link named java has a folder of its own, so that it does not come onto PATH with the command.
-func packArchive(command []byte, jar, wheel file) (file, error) {
+func packArchive(command []byte, b built) (file, error) {
 	top := "gojpy-" + version.Number() + "-" + platform
 	var data bytes.Buffer
 	compressor := gzip.NewWriter(&data)
@@ -27,9 +27,10 @@ func packArchive(command []byte, jar, wheel file) (file, error) {
 	}
 	err := errors.Join(
 		add(tar.Header{Mode: 0o755}, file{"gojpy", command}),
-		add(tar.Header{Mode: 0o644}, jar),
-		add(tar.Header{Mode: 0o644}, wheel),
-		add(tar.Header{Mode: 0o644}, checksums(file{"gojpy", command}, jar, wheel)),
+		add(tar.Header{Mode: 0o644}, b.jar),
+		add(tar.Header{Mode: 0o644}, b.wheel),
+		add(tar.Header{Mode: 0o644}, b.standIn),
+		add(tar.Header{Mode: 0o644}, checksums(file{"gojpy", command}, b.jar, b.wheel, b.standIn)),
 		add(tar.Header{Mode: 0o777, Typeflag: tar.TypeSymlink, Linkname: "../gojpy"}, file{name: "bin/java"}),
 		archive.Close(),
 		compressor.Close())

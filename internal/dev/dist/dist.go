@@ -1,4 +1,4 @@
-// Package dist makes what a release consists of: the jar, the wheel and the archive.
+// Package dist makes what a release consists of: the jar, the wheels and the archive.
 //
 // Files get a fixed date and order, so the same sources and tools give the same bytes.
 package dist
@@ -44,23 +44,30 @@ func (f file) writeIn(dir string) (path string, err error) {
 }
 
 // Packages are the files that carry the bridge into an ordinary java or python.
-type Packages struct{ Jar, Wheel string }
+type Packages struct {
+	Jar, Wheel string
+	StandIn    string // the wheel that pip counts as jpy
+}
 
-// WritePackages builds the jar and the wheel into dir.
+// built is Packages before they are written.
+type built struct{ jar, wheel, standIn file }
+
+// WritePackages builds the jar and the wheels into dir.
 func WritePackages(dir string) (Packages, error) {
-	jar, wheel, err := buildPackages()
+	b, err := buildPackages()
 	if err != nil {
 		return Packages{}, err
 	}
-	jarPath, errJar := jar.writeIn(dir)
-	wheelPath, errWheel := wheel.writeIn(dir)
-	return Packages{jarPath, wheelPath}, errors.Join(errJar, errWheel)
+	jarPath, errJar := b.jar.writeIn(dir)
+	wheelPath, errWheel := b.wheel.writeIn(dir)
+	standInPath, errStandIn := b.standIn.writeIn(dir)
+	return Packages{jarPath, wheelPath, standInPath}, errors.Join(errJar, errWheel, errStandIn)
 }
 
-// WriteRelease builds the archive, the jar, the wheel and their checksums into dir.
+// WriteRelease builds the archive, the jar, the wheels and their checksums into dir.
 // It returns their paths, the archive's first.
 func WriteRelease(dir string) ([]string, error) {
-	jar, wheel, err := buildPackages()
+	b, err := buildPackages()
 	if err != nil {
 		return nil, err
 	}
@@ -68,12 +75,12 @@ func WriteRelease(dir string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	archive, err := packArchive(command, jar, wheel)
+	archive, err := packArchive(command, b)
 	if err != nil {
 		return nil, err
 	}
 	var paths []string
-	for _, f := range []file{archive, jar, wheel, checksums(archive, jar, wheel)} {
+	for _, f := range []file{archive, b.jar, b.wheel, b.standIn, checksums(archive, b.jar, b.wheel, b.standIn)} {
 		path, err := f.writeIn(dir)
 		if err != nil {
 			return nil, err
@@ -83,18 +90,19 @@ func WriteRelease(dir string) ([]string, error) {
 	return paths, nil
 }
 
-func buildPackages() (jar, wheel file, err error) {
+func buildPackages() (built, error) {
 	library, err := goBuild("./cmd/libgojpy", "-buildmode=c-shared")
 	if err != nil {
-		return file{}, file{}, err
+		return built{}, err
 	}
 	classes, err := classesJar()
 	if err != nil {
-		return file{}, file{}, err
+		return built{}, err
 	}
 	jar, errJar := packJar(classes, library)
 	wheel, errWheel := packWheel(classes, library)
-	return jar, wheel, errors.Join(errJar, errWheel)
+	standIn, errStandIn := packStandIn()
+	return built{jar, wheel, standIn}, errors.Join(errJar, errWheel, errStandIn)
 }
 
 // classesJar returns the jar that a Go host uses, which carries no library.

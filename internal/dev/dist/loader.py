@@ -7,6 +7,8 @@ Under the gojpy command the module is built in, and this file is never run.
 import atexit
 import os
 
+import _gojpy_installation
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -45,3 +47,6 @@ def load() -> None:
     finally:
         if was_enabled:
             faulthandler.enable()  # Once the bridge is in, this only records the request.
+
+
+_gojpy_installation.check()

@@ -16,8 +16,12 @@ import (
 	"github.com/gojpy/gojpy/internal/python/imports"
 )
 
-//go:embed loader.py
-var loader []byte
+var (
+	//go:embed loader.py
+	loader []byte
+	//go:embed _gojpy_installation.py
+	installationCheck []byte
+)
 
 const wheelMetadata = `Metadata-Version: 2.1
 Name: gojpy
@@ -38,22 +42,25 @@ func packWheel(classes, library []byte) (file, error) {
 	if err != nil {
 		return file{}, err
 	}
-	name, tag := "gojpy-"+version.Number(), "py3-none-"+system
 	var files []file
 	if err := assets.EachPythonFile(func(name string, data []byte) { files = append(files, file{name, data}) }); err != nil {
 		return file{}, err
 	}
 	files = append(files,
+		file{"_gojpy_installation.py", installationCheck},
 		file{"_gojpy/__init__.py", loader},
 		file{imports.Module + ".py", []byte(imports.Source)},
 		file{"_gojpy/" + libraryName, library},
-		file{"_gojpy/" + assets.JarName(), classes},
-		file{name + ".dist-info/METADATA", fmt.Appendf(nil, wheelMetadata, version.Number(), summary)},
-		file{name + ".dist-info/WHEEL", fmt.Appendf(nil, wheelFormat, tag)})
+		file{"_gojpy/" + assets.JarName(), classes})
+	return zipWheel("gojpy-"+version.Number(), "py3-none-"+system, fmt.Appendf(nil, wheelMetadata, version.Number(), summary), files)
+}
 
+// zipWheel adds the files by which a wheel describes itself. The name includes the version.
+func zipWheel(name, tag string, metadata []byte, files []file) (file, error) {
+	files = append(files, file{name + ".dist-info/METADATA", metadata}, file{name + ".dist-info/WHEEL", fmt.Appendf(nil, wheelFormat, tag)})
 	var wheel bytes.Buffer
 	archive := zip.NewWriter(&wheel)
-	err = errors.Join(addToZip(archive, files...), addToZip(archive, record(name+".dist-info/RECORD", files)), archive.Close())
+	err := errors.Join(addToZip(archive, files...), addToZip(archive, record(name+".dist-info/RECORD", files)), archive.Close())
 	return file{name + "-" + tag + ".whl", wheel.Bytes()}, err
 }
 

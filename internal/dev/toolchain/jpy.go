@@ -35,6 +35,17 @@ func RealJpy() (Jpy, error) {
 	return Jpy{Python: python, Jar: jar, Options: options, Env: env}, errors.Join(errJar, errOptions)
 }
 
+// JpyWheels returns a folder from which pip can install jpy, with --no-index and --find-links, for python3 on PATH.
+func JpyWheels() (string, error) {
+	python, err := Python()
+	if err != nil {
+		return "", err
+	}
+	return install("jpy-wheel", []string{JpyVersion, python}, func(dir string) error {
+		return pip(nil, python, "wheel", "--wheel-dir", dir, "jpy=="+JpyVersion)
+	})
+}
+
 // JpyOptions returns the -D options with which a JVM finds the native half of the jpy that python has.
 func JpyOptions(python string) ([]string, error) {
 	const locate = "import importlib.util as u; print(u.find_spec('jpy').origin, u.find_spec('jdl').origin, sep='\\n')"
