@@ -6,6 +6,7 @@ package main
 import (
 	"github.com/gojpy/gojpy/internal/dev/bench"
 	"github.com/gojpy/gojpy/internal/dev/conformance"
+	"github.com/gojpy/gojpy/internal/dev/deephaven"
 	"github.com/gojpy/gojpy/internal/dev/tasks"
 )
 
@@ -30,7 +31,7 @@ func Lint() error { return tasks.Lint() }
 // Format rewrites all Go, Java, Python and C files in their standard layout.
 func Format() error { return tasks.Format() }
 
-// Dist writes the archive, the jar, the wheel and their checksums to dist.
+// Dist writes the archive, the jar, the wheels and their checksums to dist.
 func Dist() error { return tasks.Dist() }
 
 // PublishLocal puts the jar in the local Maven repository, as org.gojpy:gojpy.
@@ -41,6 +42,9 @@ func DistCheck() error { return tasks.DistCheck() }
 
 // Spark runs examples/spark, through gojpy's jar and through PySpark.
 func Spark() error { return tasks.Spark() }
+
+// Deephaven runs the same checks in both of Deephaven's servers, on gojpy and on jpy, and compares them.
+func Deephaven() error { return deephaven.Main() }
 
 // Conformance runs the same tests on gojpy and on jpy from PyPI, and compares them. CONFORMANCE_SEED picks the overloads.
 func Conformance() error { return conformance.Main() }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gojpy/gojpy/internal/dev/deephaven"
 	"github.com/gojpy/gojpy/internal/dev/toolchain"
 )
 
@@ -33,7 +34,8 @@ func lintJava(scratch string) error {
 		return err
 	}
 	delete(trees, sources)
-	delete(trees, sparkExample) // it needs all of Spark, so its own script compiles it, as strictly
+	delete(trees, sparkExample)     // it needs all of Spark, so its own script compiles it, as strictly
+	delete(trees, deephaven.Folder) // and so for Deephaven
 	var failures []error
 	for _, root := range slices.Sorted(maps.Keys(trees)) {
 		libraries, err := librariesOf(trees[root])

@@ -32,6 +32,16 @@ func Spark() (string, error) {
 	return Venv("spark", "pyspark==4.0.1", "pandas==2.3.3", "pyarrow==21.0.0")
 }
 
+// DeephavenVersion is the release of Deephaven that must run on gojpy as it does on jpy.
+const DeephavenVersion = "42.4"
+
+// Deephaven returns the executable of a virtual environment with Deephaven's server and client, on jpy itself.
+// These releases of NumPy and pandas need CPython 3.11.
+func Deephaven() (string, error) {
+	return Venv("deephaven", "deephaven-server=="+DeephavenVersion, "pydeephaven=="+DeephavenVersion, "jpy=="+JpyVersion,
+		"numpy==2.4.6", "pandas==3.1.2", "pyarrow==27.0.0", "bitstring==4.3.1") // the client fails on bitstring 5
+}
+
 // Jupyter returns the executable of a virtual environment with Jupyter's Python kernel and its client.
 func Jupyter() (string, error) { return Venv("jupyter", "ipykernel==7.1.0") }
 
