@@ -87,7 +87,7 @@ func (g *governor) obey() {
 
 func (g *governor) await(done <-chan struct{}, patience time.Duration) {
 	began := time.Now()
-	g.engine.py.Yield(func() {
+	g.engine.py.Await(func() {
 		select {
 		case <-done:
 		case <-g.policy.lasts.Done():

@@ -33,8 +33,8 @@ type Interpreter interface {
 	Hold(role Role, f func()) bool
 	// Release gives up one reference to each object. The caller holds the GIL.
 	Release(refs []uintptr)
-	// Yield gives up the GIL around f.
-	Yield(f func())
+	// Await gives up the GIL around a wait for the worker. A cleaner, whose finalisers may make calls, skips both.
+	Await(wait func())
 	// Releasing reports whether the calling thread is inside Release.
 	Releasing() bool
 	// Worker runs the cleanup worker's loop on the calling goroutine.

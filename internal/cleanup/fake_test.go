@@ -95,7 +95,7 @@ func (p *fakePython) Release(refs []uintptr) {
 	}
 }
 
-func (p *fakePython) Yield(f func()) {
+func (p *fakePython) Await(f func()) {
 	if p.gil != nil {
 		<-p.gil
 		defer func() { p.gil <- struct{}{} }()

@@ -43,8 +43,8 @@ type governor struct {
 	javaWithin, javaBeside int64
 	limit                  int64
 	resident               gauge
-	fruitful               bool // the last collection freed something
-	brief                  bool // it was a full one, within the budget
+	tight                  int64 // the least step, however near the limit
+	brief                  bool  // it was a full one, within the budget
 	restUntil              time.Time
 
 	cycle     concurrentCycle
@@ -66,7 +66,7 @@ func (g *governor) watch() {
 			g.limit = g.memory.Limit()
 		}
 		size := g.measure()
-		g.resident, g.fruitful, g.brief = gauge{size, leastStep}, true, g.fullFits()
+		g.resident, g.tight, g.brief = gauge{size, leastStep}, tightStep, g.fullFits()
 		g.cycle.old, g.cycle.slows = gauge{size, oldStep}, true
 		g.loops.window = leastWindow
 	}
@@ -117,13 +117,9 @@ func (g *governor) start() int64 {
 	return g.resident.base
 }
 
-// step is the gauge's, or less as the limit nears. Above the ceiling only collections that help are worth that.
+// step is the gauge's, or less as the limit nears.
 func (g *governor) step() int64 {
-	room := g.ceiling() - g.start()
-	if room <= 0 && !g.fruitful {
-		return g.resident.step
-	}
-	return min(g.resident.step, max(room/2, tightStep))
+	return min(g.resident.step, max((g.ceiling()-g.start())/2, g.tight))
 }
 
 func (g *governor) resting() bool { return time.Now().Before(g.restUntil) }
@@ -145,7 +141,8 @@ func (g *governor) relieveResident(high int64) {
 	handles, drained := g.memory.Handles(), g.engine.drained.Load()
 	seen := drained
 	// It has helped when half of the growth has come back.
-	helped := g.relieve(high >= g.ceiling(), func() bool {
+	atStake := high >= g.ceiling()
+	helped := g.relieve(atStake, func() bool {
 		size = g.measure()
 		if now := g.engine.drained.Load(); now > seen && size > low+(high-low)/8 {
 			g.memory.Trim()
@@ -155,8 +152,14 @@ func (g *governor) relieveResident(high int64) {
 	})
 	// With no handle at all there is nothing to back off from: growth is none of our business.
 	left := g.memory.Handles()
-	g.fruitful = g.engine.drained.Load() > drained || left < handles || left == 0 || g.cycle.running() && g.cycle.slows
-	g.resident.reset(size, max(leastStep, size/4), max(backedOffTo, size/2), g.fruitful)
+	fruitful := g.engine.drained.Load() > drained || left < handles || left == 0 || g.cycle.running() && g.cycle.slows
+	g.resident.reset(size, max(leastStep, size/4), max(backedOffTo, size/2), fruitful)
+	// A process that rightly is this large gets ever fewer long pauses.
+	if helped {
+		g.tight = tightStep
+	} else if atStake {
+		g.tight = min(2*g.tight, g.resident.step)
+	}
 	g.reuse.grew(handles-left, left, size, !helped)
 	if !helped {
 		g.considerCycle(size)

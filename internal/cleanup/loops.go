@@ -120,9 +120,9 @@ func (g *governor) watchQuiet() {
 // search mirrors all handles, and reports whether it found any that may lie on a loop. A few are left to Java's own collections.
 func (g *governor) search() bool {
 	before, found := g.memory.Handles(), g.mirror(true)
-	most := func() bool { return before-g.memory.Handles() > int64(found.Marked/2) }
+	gone := func() bool { return before-g.memory.Handles() >= int64(found.Marked) }
 	if found.Marked >= leastSurvivors {
-		if g.collectJava(most); !most() && !g.fullFits() && !g.cycle.none && !g.cycle.running() {
+		if g.collectJava(gone); !gone() && !g.fullFits() && !g.cycle.none && !g.cycle.running() {
 			for i := 0; i < promotion && len(g.alarms) == 0 && g.policy.lasts.Err() == nil && g.collect(Young); i++ {
 				time.Sleep(time.Until(g.restUntil) / 10)
 			}

@@ -32,7 +32,7 @@ var (
 	}
 )
 
-// heap is the cleanup.Java.
+// heap is the cleanup.Java and the cyclepass.Java.
 type heap struct {
 	host *Host
 
@@ -48,8 +48,8 @@ func (j *heap) uses(collectors ...string) bool {
 	return j.host.border.Linked() && slices.ContainsFunc(collectors, func(name string) bool { return isOn(j.host.java.options, "Use"+name+"GC") })
 }
 
-// concurrent reports whether the collector lets the program run even when it is forced.
-func (j *heap) concurrent() bool { return j.uses("Z", "Shenandoah") }
+func (j *heap) Notice()          { j.host.Notice() }
+func (j *heap) Concurrent() bool { return j.uses("Z", "Shenandoah") }
 
 func (j *heap) Handles() int64 {
 	var s stats.Snapshot
@@ -91,8 +91,8 @@ func (j *heap) Collect(effort cleanup.Effort) (pause time.Duration, ran bool) {
 	switch {
 	case j.uses("Epsilon"):
 	case effort == cleanup.Young:
-		ran = !j.concurrent() && j.young()
-	case effort == cleanup.Concurrent && !j.concurrent():
+		ran = !j.Concurrent() && j.young()
+	case effort == cleanup.Concurrent && !j.Concurrent():
 		ran = j.periodicCycle()
 	default:
 		ran = j.force()
@@ -100,15 +100,19 @@ func (j *heap) Collect(effort cleanup.Effort) (pause time.Duration, ran bool) {
 	}
 	after, _ := jni.Pauses()
 	if ran {
-		j.count(1, effort == cleanup.Full)
+		if effort == cleanup.Full {
+			j.Forced(1)
+		} else {
+			j.forced.Add(1)
+		}
 		j.host.Notice()
 	}
 	return after - before, ran
 }
 
-func (j *heap) count(collections int, full bool) {
+func (j *heap) Forced(collections int) {
 	j.forced.Add(int64(collections))
-	if full && !j.concurrent() {
+	if !j.Concurrent() {
 		j.forcedFull.Add(int64(collections))
 	}
 }

@@ -73,7 +73,7 @@ func newHost() *Host {
 	clear(h.stripes[:])
 	h.border = interop.New(h)
 	h.heap.host = h
-	h.cycles = cyclepass.New(h.border, h.Notice, func(collections int) { h.heap.count(collections, true) })
+	h.cycles = cyclepass.New(h.border, &h.heap)
 	interp.SetGuest(h)
 	return h
 }

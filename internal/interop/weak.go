@@ -3,6 +3,8 @@ package interop
 // #include "interop.h"
 import "C"
 import (
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -51,6 +53,14 @@ func (b *Border) Tighten(env jni.Env, wrappers ...cpy.Ptr) {
 			b.weak.drop(env, wrapper, strong == 0)
 		}
 	}
+}
+
+// TightenAll is Tighten for every weak wrapper.
+func (b *Border) TightenAll(env jni.Env) {
+	b.weak.Lock()
+	all := slices.Collect(maps.Keys(b.weak.refs))
+	b.weak.Unlock()
+	b.Tighten(env, all...)
 }
 
 // WeakWrappers returns how many there are.

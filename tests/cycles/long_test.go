@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -50,5 +51,24 @@ func TestManyRandomGraphsOnEveryCollector(t *testing.T) {
 				t.Logf("seed %d: %s", *seed, output)
 			})
 		}
+	}
+}
+
+func TestManyRandomGraphsUnderLastingMirrors(t *testing.T) {
+	if *graphs == 0 && !testenv.IsChild(t) {
+		t.Skip("mage stressCycles runs this")
+	}
+	for _, name := range []string{"17 G1", "25 G1", "25 Z", "17 Parallel", "25 Serial", "25 Shenandoah", "25 G1 free-threaded"} {
+		t.Run(name, func(t *testing.T) {
+			setup, python := strings.Fields(name), testenv.Python(t)
+			if len(setup) > 2 {
+				python = testenv.FreeThreadedPython(t)
+			}
+			jdk, _ := strconv.Atoi(setup[0])
+			home, err := toolchain.JDKHome(jdk)
+			require.NoError(t, err)
+			args := []string{strconv.FormatInt(*seed, 10), strconv.Itoa(*graphs), "100", "mutate"}
+			t.Logf("seed %d: %s", *seed, lastingOracle(t, time.Hour, []string{"-XX:+Use" + setup[1] + "GC"}, args, "JAVA_HOME="+home, "GOJPY_PYTHON="+python))
+		})
 	}
 }

@@ -266,3 +266,12 @@ def test_the_report_names_dead_loops_and_frees_none():
     assert {"type": "Link", "count": 2} in report["types"]
     assert path in jpy.leak_report()
     assert (log, weak().back[0].get() is weak(), length(kept)) == ([], True, 1)
+
+
+def test_an_instance_dict_that_others_hold_keeps_its_values():
+    link = Link()
+    link.next = hold(link)
+    attributes = vars(link)
+    del link
+    collect()
+    assert attributes["next"].get().next is attributes["next"]

@@ -87,7 +87,8 @@ def shut_down():
     else:
         server.stdin.close()
     yield "status", server.wait(60)
-    yield "Python's exit handler ran", Path("exited").exists()
+    # When Java ends, jpy leaves the handlers out and gojpy runs them: exit-handlers in docs/jpy-differences.md.
+    yield "Python's exit handler ran as documented", Path("exited").exists() == (host == "python" or bridge != "jpy")
     yield "crash reports", sorted(name[:6] for name in os.listdir() if name.startswith("hs_err"))
     yield "listening", listeners()
 

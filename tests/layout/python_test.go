@@ -39,11 +39,14 @@ func comparePython(t *testing.T, python string, minor int, free bool) {
 	if minor == 12 {
 		prelude += include("internal/pycore_obmalloc.h")
 	}
+	if minor >= 13 {
+		prelude += include("internal/pycore_object.h") + "#define FREE_MANAGED_DICT_OFFSET MANAGED_DICT_OFFSET\n"
+	}
 	unused := map[string]bool{
+		"Py_TPFLAGS_INLINE_VALUES": minor < 13, "MANAGED_DICT_OFFSET": minor < 13 || free, "FREE_MANAGED_DICT_OFFSET": !free,
 		"ARENA_SIZE": minor != 12, "SMALL_REQUEST_THRESHOLD": minor != 12,
 		"_Py_REF_SHARED_SHIFT": !free, "PyObject_free_start": !free,
 		"PyObject_start": free || minor >= 14, // which has a function for the count
-
 	}
 	for _, name := range h.constants {
 		if !unused[name] {

@@ -69,6 +69,8 @@ func TestLifecycle(t *testing.T) {
 	parallel(t, "hold", h.initDoesNotBlockWhileTheGILIsHeld)
 	parallel(t, "restarts", h.restartsSurviveAbandonedHandles)
 	parallel(t, "Java handles", h.adaptiveFreesWhatJavaHandlesPin)
+	parallel(t, "Java grows", h.javasGrowthAloneForcesNothing)
+	parallel(t, "limit", h.theMemoryLimitHolds)
 	parallel(t, "wrappers", h.adaptiveFreesWhatWrappersPin)
 	parallel(t, "3.13t", h.theGILStaysOff)
 	parallel(t, "virtual threads", h.virtualThreadsLeaveNothingBehind)
@@ -134,6 +136,20 @@ func (h host) adaptiveFreesWhatJavaHandlesPin(t *testing.T) {
 			}
 		})
 	}
+}
+
+func (h host) javasGrowthAloneForcesNothing(t *testing.T) {
+	for _, collector := range []string{"G1GC", "ParallelGC", "ZGC"} {
+		f := figures(t, h.command(t, nil, "java", "-Xmx1g", "-XX:+Use"+collector, "lifecycle.JavaGrows"))
+		assert.Positive(t, f["live"]*f["wrappers"], collector)
+		assert.Zero(t, f["forced_java_collections"]+f["forced_python_collections"]+f["forced_go_collections"], collector)
+	}
+}
+
+// With no time for any full collection, only the limit's own steps can keep it.
+func (h host) theMemoryLimitHolds(t *testing.T) {
+	f := figures(t, h.command(t, []string{"PYTHONMALLOC"}, "java", "-Dgojpy.memory=512MiB", "-Dgojpy.pause_millis=0", "lifecycle.Large", "6000"))
+	assert.Less(t, f["most_alive"], int64(400))
 }
 
 func (h host) adaptiveFreesWhatWrappersPin(t *testing.T) {

@@ -17,7 +17,7 @@ func step(name, signature string) interop.Static {
 
 var (
 	passBegin  = step("begin", "(I)[J")
-	passMirror = step("mirror", "([I[I[I[I[I["+jni.ObjectType+")V")
+	passMirror = step("mirror", "([I[I[I[I[I["+jni.ObjectType+"Z)V")
 	passLoosen = step("loosen", "()V")
 	passJudge  = step("judge", "(["+jni.ObjectType+")[I")
 	passTrace  = step("trace", "("+jni.ObjectType+"J)J")
@@ -135,7 +135,7 @@ func (r *round) buildMirror(m cycles.Mirror, wrappers []cpy.Ptr) (jni.Ref, error
 	if weak == 0 {
 		return full()
 	}
-	_, err := r.ask(passMirror, append(args, jni.Value(box))...)
+	_, err := r.ask(passMirror, append(args, jni.Value(box), jni.Bool(!r.java.Concurrent()))...)
 	if err != nil {
 		r.DeleteWeakGlobalRef(weak)
 	}

@@ -35,26 +35,35 @@ var (
 	errRunning = errors.New("another pass is running")
 )
 
+// Java is what a Collector needs to know and say of Java's collector.
+type Java interface {
+	// Notice queues the handles that it has found dead.
+	Notice()
+	// Concurrent reports whether it lets the program run even when it is forced.
+	Concurrent() bool
+	// Forced counts complete collections.
+	Forced(collections int)
+}
+
 // Collector runs one pass at a time. The callers of its methods hold the GIL.
 type Collector struct {
 	border *interop.Border
-	notice func() // queues the handles that Java has found dead
-	forced func(collections int)
+	java   Java
 
 	turn          chan struct{}
 	turnOwner     atomic.Uint64
 	guardianWorks bool // a trial without candidates has kept its box
 
 	touring    sync.Mutex
-	watchedRun uint32       // whose listings of the heap undo the mirrors
-	restUntil  atomic.Int64 // in nanoseconds since 1970
+	watchedRun uint32 // whose listings of the heap undo the mirrors
+	restUntil  atomic.Pointer[time.Time]
 
 	passes, handles atomic.Int64
 }
 
 // New returns the Collector of a border.
-func New(border *interop.Border, notice func(), forced func(collections int)) *Collector {
-	return &Collector{border: border, notice: notice, forced: forced, turn: make(chan struct{}, 1)}
+func New(border *interop.Border, java Java) *Collector {
+	return &Collector{border: border, java: java, turn: make(chan struct{}, 1)}
 }
 
 // Count adds its counters to s. It needs no GIL.
@@ -136,7 +145,7 @@ func (c *Collector) Collect(wait time.Duration) (freed Freed) {
 		}
 		c.passes.Add(1)
 		c.handles.Add(int64(freed.Handles))
-		c.forced(freed.JavaCollections)
+		c.java.Forced(freed.JavaCollections)
 		return err
 	}); err != nil {
 		freed.Reason = err.Error()
@@ -151,14 +160,14 @@ func (s scope) examine(use func(*round) error) (err error) {
 	}
 	// Garbage, counts that a free-threaded build has yet to merge, and references on their way through
 	// the queue would all look like roots. A busy program may never be without the last.
-	s.notice()
+	s.java.Notice()
 	for try := 0; try == 0 || try < 3 && interp.Engine.Busy(); try++ {
 		interp.Engine.DrainAll()
 		for deadline := time.Now().Add(time.Second); interp.Engine.Draining() && !cpy.Releasing() && time.Now().Before(deadline); {
 			cpy.WithoutGIL(func() { time.Sleep(time.Millisecond) })
 		}
 		interp.CollectPython()
-		s.notice()
+		s.java.Notice()
 	}
 	list := interp.Support().Call("module_roots")
 	defer list.Release()

@@ -97,17 +97,20 @@ func (t *tour) slice(s scope) (err error) {
 	sample := interp.Support().Attr("Sample")
 	defer sample.Release()
 	cpy.StopOthers(func() {
-		if time.Now().UnixNano() >= t.restUntil.Load() {
-			w := &slicer{round: round{scope: s}, tour: t, sample: sample, kinds: map[cpy.Ptr]kind{}}
-			err = w.run()
+		if until := t.restUntil.Load(); until != nil && time.Now().Before(*until) {
+			err = errors.New("the heap is being listed")
+			return
 		}
+		w := &slicer{round: round{scope: s}, tour: t, sample: sample, kinds: map[cpy.Ptr]kind{}}
+		err = w.run()
 	})
 	return err
 }
 
 func (c *Collector) beforeListing() {
-	c.restUntil.Store(time.Now().Add(listingRest).UnixNano())
+	// A slice that waits to stop this thread does so only once the listing begins.
 	_ = c.undoMirrors() // the wrappers then make themselves strong as they are used
+	c.restUntil.Store(new(time.Now().Add(listingRest)))
 }
 
 // undoMirrors needs the GIL.
@@ -116,6 +119,7 @@ func (c *Collector) undoMirrors() error {
 		return nil
 	}
 	return c.border.InJava(func(env jni.Env) bool {
+		c.border.TightenAll(env) // even those whose handles have ended
 		_, ok := c.border.CallStatic(env, undoAll)
 		return ok
 	})
@@ -147,8 +151,12 @@ func (w *slicer) run() error {
 	defer w.inspector.Close()
 	for t, began := w.tour, time.Now(); t.at < len(t.pointers) && w.err == nil && time.Since(began) < sliceTime; t.at++ {
 		if looks := w.claim(t.pointers[t.at]); looks >= 0 {
-			w.inspector.Limit(min(firstBudget<<(2*looks), lastBudget))
-			w.graph.Expand(w.inspect)
+			budget := min(firstBudget<<(2*looks), lastBudget)
+			w.inspector.Limit(budget)
+			// A mirror of the first part would keep the handle from getting a longer look.
+			if w.graph.Expand(w.inspect); w.inspector.Left() < 0 && budget < lastBudget {
+				w.roots = append(w.roots, t.pointers[t.at])
+			}
 		}
 	}
 	w.graph.Expand(w.inspect)

@@ -19,6 +19,18 @@ static int note(pyobj o, cpy_facts *f) {
   return 0;
 }
 
+static int found(pyobj o, void *data) { return (void)o, (void)data, 1; }
+
+// Before a fix in 2026, Python 3.13 and 3.14 report the values in an instance's __dict__ as the instance's alone.
+// Whoever else holds that dict reaches them unseen.
+static bool has_shared_view(pyobj o) {
+  if (!(PyType_GetFlags(cpy_type(o)) & Py_TPFLAGS_INLINE_VALUES)) return false;
+  pyobj dict = *(pyobj *)(o + (cpy.refcount ? FREE_MANAGED_DICT_OFFSET : MANAGED_DICT_OFFSET));
+  if (!dict || cpy_refcount(dict) == 1 || PyDict_Size(dict) == 0) return false;
+  int (*traverse)(pyobj, int (*)(pyobj, void *), void *) = PyType_GetSlot(cpy.Dict, Py_tp_traverse);
+  return !traverse(dict, found, NULL);
+}
+
 // cpy_inspect lists the referents that are containers or wrappers.
 void cpy_inspect(pyobj o, cpy_facts *f) {
   pyobj type = cpy_type(o);
@@ -32,6 +44,7 @@ void cpy_inspect(pyobj o, cpy_facts *f) {
   int (*traverse)(pyobj, int (*)(pyobj, cpy_facts *), cpy_facts *) =
       PyObject_IS_GC(o) ? PyType_GetSlot(type, Py_tp_traverse) : NULL;
   if (traverse) traverse(o, note, f);
+  if (has_shared_view(o)) f->references++; // which makes it a root
 }
 
 bool cpy_awaits_finaliser(pyobj o) {

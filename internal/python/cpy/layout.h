@@ -53,4 +53,5 @@ enum { PyBUF_WRITABLE = 0x1, PyBUF_FORMAT = 0x4, PyBUF_ND = 0x8, PyBUF_STRIDES =
 enum { METH_KEYWORDS = 0x2, METH_FASTCALL = 0x80, T_OBJECT = 6, T_PYSSIZET = 19, READONLY = 1 };
 enum { _PyStatus_TYPE_ERROR = 1, _PyStatus_TYPE_EXIT = 2, PYMEM_DOMAIN_RAW = 0 };
 enum { _Py_REF_SHARED_SHIFT = 2 };                            // without a GIL
+enum { Py_TPFLAGS_INLINE_VALUES = 1 << 2, MANAGED_DICT_OFFSET = -24, FREE_MANAGED_DICT_OFFSET = -8 }; // from 3.13
 enum { ARENA_SIZE = 1 << 20, SMALL_REQUEST_THRESHOLD = 512 }; // in 3.12

@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -20,6 +21,7 @@ var (
 	Cells cleanup.Cells
 
 	forcedGo, forcedPython atomic.Int64
+	cleaners               sync.Map // the threads that hold the GIL in that role
 )
 
 func init() { cpy.Tend = Engine.Leaving }
@@ -72,12 +74,22 @@ func (cpython) Hold(role cleanup.Role, f func()) bool {
 			}
 		}) == nil
 	}
-	return Hold(cpy.Cleaner, 0, f) == nil
+	return Hold(cpy.Cleaner, 0, func() {
+		if _, nested := cleaners.LoadOrStore(cpy.Ident(), true); !nested {
+			defer cleaners.Delete(cpy.Ident())
+		}
+		f()
+	}) == nil
 }
 
 func (cpython) Release(refs []uintptr) { cpy.Release(refs) }
-func (cpython) Yield(f func())         { cpy.WithoutGIL(f) }
 func (cpython) Releasing() bool        { return cpy.Releasing() }
+
+func (cpython) Await(wait func()) {
+	if _, cleaning := cleaners.Load(cpy.Ident()); !cleaning {
+		cpy.WithoutGIL(wait)
+	}
+}
 
 func (cpython) Worker(loop func()) { theGuest().Worker(loop) }
 

@@ -1,12 +1,16 @@
 """Checks the cycle collector on random graphs over both heaps.
 
 Usage: random_graphs.py SEED GRAPHS GRAPHS_PER_PASS [mutate]
+
+A Go test may call main with a function that makes lasting mirrors, which are then checked too.
 """
 
 import gc
 import itertools
 import random
+import re
 import sys
+import time
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 
@@ -18,17 +22,17 @@ PyObject = jpy.get_type("org.jpy.PyObject")
 Flag = jpy.get_type("java.util.concurrent.atomic.AtomicBoolean")
 
 numbers = itertools.count()
-faults = []
+faults, weak_references, totals = [], [], {"mirrors": 0}
 sys.unraisablehook = lambda report: faults.append(repr(report.exc_value))
 
 
-class Vertex:
+class Plain:
+    """The only kind that a lasting mirror can take."""
+
     def __init__(self, number):
-        self.number, self.edges, self.finalised = number, {}, False
-        self.weak = weakref.ref(self)
+        self.number, self.edges = number, {}
 
     def check(self):
-        assert self.weak() is self and not self.finalised, f"vertex {self.number} was taken for dead"
         return self.number
 
     def keys(self):
@@ -48,6 +52,17 @@ class Vertex:
         self.edges[key] = child
 
 
+class Vertex(Plain):
+    def __init__(self, number):
+        super().__init__(number)
+        self.finalised, self.weak = False, weakref.ref(self)
+        weak_references.append(self.weak)
+
+    def check(self):
+        assert self.weak() is self and not self.finalised, f"vertex {self.number} was taken for dead"
+        return self.number
+
+
 class Finalised(Vertex):
     def __del__(self):
         assert not self.finalised, "a finaliser ran twice"
@@ -60,10 +75,12 @@ class Finalised(Vertex):
 root = Vertex(-2)
 
 
-def build(rng, model):
+def build(rng, model, plain):
     """Add one graph to both heaps, and its edges to the model."""
     size = rng.randint(2, 30)
     kinds = rng.choice([[Vertex, Java.create], [Vertex, Vertex, Finalised, Java.create, Java.create]])
+    if plain:
+        kinds = [Plain, Java.create] * 8 + ([] if plain == "all" else kinds)
     vertices = [rng.choice(kinds)(next(numbers)) for _ in range(size)]
     edges = [(rng.choice(vertices), rng.choice(vertices)) for _ in range(rng.randint(size // 2, 2 * size))]
     edges += [(rng.choice([root, Java.ROOT]), rng.choice(vertices)) for _ in range(rng.randint(0, 2))]
@@ -81,9 +98,9 @@ def reachable_in_model(model):
     return seen
 
 
-def reachable_in_heaps():
+def reachable_in_heaps(*others):
     """Use every vertex and edge that the roots reach."""
-    seen, stack = {-1, -2}, [root, Java.ROOT]
+    seen, stack = {-1, -2}, [root, Java.ROOT, *others]
     while stack:
         parent = stack.pop()
         for key in list(parent.keys()):
@@ -95,9 +112,13 @@ def reachable_in_heaps():
     return seen
 
 
+def listed():
+    return [each for each in gc.get_objects() if issubclass(type(each), Plain)]
+
+
 def existing():
     """Weak references would not do for Python's vertices, since the pass itself clears them."""
-    return {-1, *Java.existing(), *(each.number for each in gc.get_objects() if type(each) in (Vertex, Finalised))}
+    return {-1, *Java.existing(), *(each.number for each in listed())}
 
 
 def mutate(seed, stop):
@@ -116,6 +137,26 @@ def mutate(seed, stop):
             (parent if rng.randrange(4) else wander(root)).put(key, child)
 
 
+def revive(rng):
+    """Get at vertices by the ways that pass no barrier. Whatever works then must go on working."""
+    found = [each for reference in rng.sample(weak_references, min(len(weak_references), 10)) if (each := reference())]
+    reachable_in_heaps(*found)
+    if rng.randrange(4):
+        every = listed()
+        held = {key for each in every for key in each.edges} & set(Java.existing())
+        System.gc()
+        assert held <= set(Java.existing()), "a listing of the heap gave out weak wrappers"
+        for each in rng.sample(every, min(len(every), 10)):
+            try:
+                reachable_in_heaps(each)
+            except RuntimeError as error:
+                assert re.search("dead loop|closed", f"{error} {getattr(error, '__notes__', '')}")  # It was garbage, and Java was quicker.
+            else:
+                found.append(each)
+    System.gc()
+    reachable_in_heaps(*found)
+
+
 def collect():
     reason = jpy.collect_cycles()["reason"]
     assert not reason, reason
@@ -129,25 +170,63 @@ def collect_ordinarily():
     gc.collect()
 
 
-def collect_beside_mutators(rng):
+def beside_mutators(rng, action):
     stop = Flag()
     with ThreadPoolExecutor(2) as pool:
         jobs = [pool.submit(work, rng.getrandbits(32), stop) for work in (mutate, Java.mutate)]
         try:
-            collect()
-            collect()
+            action()
+            action()
         finally:
             stop.set(True)
         for job in jobs:
             job.result()
 
 
-def check_batch(seed, graphs, mutating):
-    rng, model = random.Random(seed), {}
-    for _ in range(graphs):
-        build(rng, model)
+def check_mirrors(rng, model, mutating, mirror, complete):
+    def judge():
+        mirror()
+        System.gc()
+
+    def first_mirrors():
+        while not mirror():  # Slices rest after a listing of the heap.
+            time.sleep(0.01)
+
     if mutating:
-        collect_beside_mutators(rng)
+        first_mirrors()
+        beside_mutators(rng, judge)
+    expected = reachable_in_heaps() if mutating else reachable_in_model(model)
+    (mirror if mutating else first_mirrors)()
+    if not complete:
+        if rng.randrange(2):
+            System.gc()
+        revive(rng)
+        judge()
+    collect_ordinarily()
+    assert reachable_in_heaps() == expected
+    # A graph that the end of a slice cuts in two has to wait for another round.
+    for _ in range(100):
+        if not complete or not set(Java.existing()) - expected:
+            return
+        judge()
+        collect_ordinarily()
+    raise AssertionError(f"no mirror freed {sorted(set(Java.existing()) - expected)}")
+
+
+def check_batch(seed, graphs, mutating, mirror):
+    rng, model = random.Random(seed), {}
+    if mirror:
+        collect()  # The last batch's graphs may be of any kind.
+    plain = mirror and rng.choice(["all", "most"])
+    weak_references.clear()
+    for _ in range(graphs):
+        build(rng, model, plain)
+    if mirror:
+        before = jpy.stats()["cycle_handles"]
+        check_mirrors(rng, model, mutating, mirror, complete=plain == "all")
+        totals["mirrors"] += jpy.stats()["cycle_handles"] - before
+    if mutating:
+        beside_mutators(rng, collect)
         collect_ordinarily()
     expected = reachable_in_heaps() if mutating else reachable_in_model(model)
     collect()
@@ -161,15 +240,17 @@ def check_batch(seed, graphs, mutating):
             each.take(key)
 
 
-def main(seed, graphs, per_pass, mode=""):
+def main(seed, graphs, per_pass, mode="", mirror=None):
     sys.setswitchinterval(0.0005)
     for batch in range(int(graphs) // int(per_pass)):
         try:
-            check_batch(f"{seed}/{batch}", int(per_pass), mode == "mutate")
+            check_batch(f"{seed}/{batch}", int(per_pass), mode == "mutate", mirror)
         except BaseException:
             print(f"seed {seed} failed in batch {batch}", file=sys.stderr)
             raise
-    print(f"{graphs} graphs agree; passes freed {jpy.stats()['cycle_handles']} handles")
+    passes = jpy.stats()["cycle_handles"] - totals["mirrors"]
+    print(f"{graphs} graphs agree; passes freed {passes} handles, mirrors {totals['mirrors']}", flush=True)
 
 
-main(*sys.argv[1:])
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -78,6 +78,18 @@ def run(task):
     return 0
 
 
+def store(items):
+    items.add(Counted())
+
+
+def failure_of(task):
+    try:
+        task.run()
+    except Exception as error:
+        return type(error).__name__
+    return None
+
+
 def free_threaded():
     return bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
 

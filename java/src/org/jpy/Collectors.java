@@ -64,14 +64,20 @@ final class Collectors {
       Uncleared.allocate(warmUp & 7);
     }
     WeakReference<Object> canary = new WeakReference<>(new Object());
-    long room = Run.heapLimit() - Run.heapUsed();
-    while (room > LEAST_ROOM && !canary.refersTo(null)) {
+    long used = Run.heapUsed();
+    long room = Run.heapLimit() - used;
+    boolean collected = false;
+    while (room > LEAST_ROOM && !collected) {
       int bytes = nextSize(buffer);
       Uncleared.allocate(bytes);
       room -= bytes;
+      // The canary survives if the collection promotes its reference.
+      long before = used;
+      used = Run.heapUsed();
+      collected = canary.refersTo(null) || used < before - LEAST_ROOM;
     }
     filler = null;
-    return canary.refersTo(null);
+    return collected;
   }
 
   /** The buffer is filled to the brim, so that the next one is fetched for a small array. */

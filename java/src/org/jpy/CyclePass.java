@@ -16,8 +16,11 @@ import java.util.Set;
 final class CyclePass {
   private static CyclePass current;
 
-  /** Made one collection ahead, so that it is old: a young one fails on the Parallel collector. */
-  private static Guardian spare = new Guardian();
+  /**
+   * Made one collection ahead, so that it is old: a young one fails on the Parallel collector. ZGC
+   * must have none, since it may keep every phantom referent that a finalizable object leads to.
+   */
+  private static Guardian spare;
 
   private List<Handle> handles;
   private int[] candidates = {};
@@ -60,7 +63,7 @@ final class CyclePass {
    * wrappers' objects, and one free place at its end for the handles.
    */
   static void mirror(
-      int[] starts, int[] edges, int[] wrappers, int[] handles, int[] targets, Object[] box) {
+      int[] starts, int[] edges, int[] wrappers, int[] handles, int[] targets, Object[] box, boolean ahead) {
     CyclePass pass = current;
     Object[][] nodes = nodes(starts, edges, wrappers, box);
 
@@ -71,7 +74,8 @@ final class CyclePass {
     Arrays.setAll(pass.probes, i -> new WeakReference<>(owners[i]));
     pass.candidates = handles;
     pass.canary = new WeakReference<>(new Object());
-    Guardian next = new Guardian();
+    Guardian guardian = spare == null ? new Guardian() : spare;
+    Guardian next = ahead ? new Guardian() : null;
 
     // Nothing below can fail, so there is nothing to undo above.
     for (int i = 0; i < owners.length; i++) {
@@ -80,7 +84,7 @@ final class CyclePass {
       }
     }
     box[box.length - 1] = owners;
-    pass.guardian = spare;
+    pass.guardian = guardian;
     pass.guardian.pass = pass;
     pass.guardian.box = box;
     spare = next;

@@ -44,9 +44,20 @@ final class HandleScope implements Scope {
   /** Precedes whatever may run Python code. Its result, which may be null, goes to {@link #resume}. */
   static HandleScope suspend() {
     HandleScope scope = used ? INNERMOST.get() : null;
+    suspend(scope);
+    return scope;
+  }
+
+  static void suspend(HandleScope scope) {
     if (scope != null) {
       scope.calls++;
     }
+  }
+
+  /** Precedes a body that the caller gave to a request. Its result goes to {@link #suspend}. */
+  static HandleScope resume() {
+    HandleScope scope = used ? INNERMOST.get() : null;
+    resume(scope);
     return scope;
   }
 
@@ -88,6 +99,9 @@ final class HandleScope implements Scope {
         handle.close();
       } else if (handle.end(Abi.STRIPE_CLOSED)) {
         pointers[(int) ++pointers[0]] = handle.pointer;
+      }
+      if (handle.isMarked()) {
+        Mirrors.detach(handle);
       }
     }
     handles.clear();

@@ -25,7 +25,7 @@ final class Mirrors {
   static long[] begin(int run, boolean all) {
     List<Handle> due =
         Stripe.list(
-            h -> h.run == run && h.ofPyObject && !h.isMarked() && (all || h.rest == 0 || --h.rest == 0));
+            h -> h.run == run && h.ofPyObject && (all || !h.isMarked() && (h.rest == 0 || --h.rest == 0)));
     round = new Handle[due.size()];
     long[] pointers = new long[round.length];
     for (int i = 0; i < round.length; i++) {
@@ -42,7 +42,14 @@ final class Mirrors {
   /** Takes a handle into a slice, and returns how often it was looked at before, or -1. */
   static int claim(int index) {
     Handle handle = round[index];
-    if (handle.refersTo(null) || !handle.mark()) {
+    if (handle.refersTo(null) || handle.isEnded()) {
+      return -1;
+    }
+    // The end of its last slice may have cut a loop in two.
+    if (handle.group != null) {
+      undo(handle);
+    }
+    if (!handle.mark()) {
       return -1;
     }
     // getPointer sets this and then looks for the mark, so one of us sees the other.
@@ -110,11 +117,24 @@ final class Mirrors {
 
   /** Makes a marked handle usable. Waiting for the GIL also waits for the end of its slice. */
   static void barrier(Handle handle) {
+    if (PyLib.hasGil()) {
+      undo(handle); // even while Python stops, and lets no call in
+      return;
+    }
     PyLib.ensureGil(
         () -> {
           undo(handle);
           return null;
         });
+  }
+
+  /** Takes the mirror off a handle that has been closed, as PyObject.close does. */
+  static void detach(Handle handle) {
+    Object[] owner = {handle};
+    CyclePass.toOwners(owner);
+    if (owner[0] instanceof PyObject object) {
+      object.mirror = null;
+    }
   }
 
   /** Undoes all mirrors. The caller holds the GIL. */

@@ -47,9 +47,9 @@ final class Natives {
     }
   }
 
-  /** Carries out one of Abi's requests. The body of one that has a body is still the caller's code. */
+  /** Carries out one of Abi's requests. */
   static Object ask(int request, long number, Object argument) {
-    HandleScope scope = argument instanceof LongFunction ? null : HandleScope.suspend();
+    HandleScope scope = HandleScope.suspend();
     try {
       return ask0(request, number, argument);
     } finally {
@@ -69,6 +69,11 @@ final class Natives {
 
   /** Go runs the argument of some requests through this. */
   static Object callBack(LongFunction<?> body, long token) {
-    return body.apply(token);
+    HandleScope scope = HandleScope.resume();
+    try {
+      return body.apply(token);
+    } finally {
+      HandleScope.suspend(scope);
+    }
   }
 }

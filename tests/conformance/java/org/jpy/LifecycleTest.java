@@ -83,6 +83,17 @@ class LifecycleTest extends Conformance {
   }
 
   @Test
+  @Differs("exit-handlers")
+  void exitHandlersRunWhenJavaEnds() throws Exception {
+    assertTrue(Child.run(LifecycleTest.class, "register", false).out().contains("handled"));
+  }
+
+  void register() {
+    PyLib.startPython();
+    exec("import atexit; atexit.register(print, 'handled', flush=True)");
+  }
+
+  @Test
   @Fresh
   void aRestartHasFreshModulesButKeepsDiagnostics() {
     PyLib.startPython();
