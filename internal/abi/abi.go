@@ -209,6 +209,7 @@ const (
 	AskPeek
 	AskTighten
 	AskRelease
+	AskLastHook
 	AskRecordEvents
 	AskOpenLibrary
 	AskCloseLibrary

@@ -67,11 +67,11 @@ func (g *governor) tendCycle() {
 	for c := &g.cycle; c.running(); time.Sleep(slowLook) {
 		select {
 		case ran := <-c.ended:
-			if g.drain() > 0 {
+			g.drain()
+			if c.ended, c.none, c.slows = nil, !ran, g.engine.drained.Load() > c.drained; c.slows {
 				g.memory.Trim()
 			}
 			size := g.measure()
-			c.ended, c.none, c.slows = nil, !ran, g.engine.drained.Load() > c.drained
 			c.old.reset(size, max(oldStep, size/4), max(backedOffTo, size/2), c.slows)
 			g.resident.reset(size, max(leastStep, size/4), max(backedOffTo, size/2), c.slows)
 			return

@@ -150,6 +150,9 @@ func (g *governor) relieveResident(high int64) {
 		}
 		return size <= (low+high)/2
 	})
+	if !helped {
+		g.considerCycle(size)
+	}
 	// With no handle at all there is nothing to back off from: growth is none of our business.
 	left := g.memory.Handles()
 	fruitful := g.engine.drained.Load() > drained || left < handles || left == 0 || g.cycle.running() && g.cycle.slows
@@ -161,9 +164,6 @@ func (g *governor) relieveResident(high int64) {
 		g.tight = min(2*g.tight, g.resident.step)
 	}
 	g.reuse.grew(handles-left, left, size, !helped)
-	if !helped {
-		g.considerCycle(size)
-	}
 }
 
 // relieve tries ever dearer means until one has helped. Those that would stop the program for long need the limit to be at stake.

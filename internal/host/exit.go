@@ -7,6 +7,7 @@ import (
 
 	"github.com/gojpy/gojpy/internal/abi"
 	"github.com/gojpy/gojpy/internal/host/record"
+	"github.com/gojpy/gojpy/internal/interop"
 	"github.com/gojpy/gojpy/internal/java/jni"
 	"github.com/gojpy/gojpy/internal/leaks"
 	"github.com/gojpy/gojpy/internal/python/cpy"
@@ -95,10 +96,28 @@ func (h *Host) finish() {
 
 // Exit runs Java's shutdown hooks as a Python main program ends. They may still call Python.
 func (h *Host) Exit() {
-	if h.createdJava() {
+	if h.exiting.Store(true); h.createdJava() {
 		_ = h.border.InJava(func(env jni.Env) bool { return h.java.shutDown.Do(env) }) // the program may have destroyed it
 	}
 	_ = interp.Hold(cpy.Cleaner, 0, h.finish) // the gate is still open
+}
+
+// addLastHook is for a concurrent collector, whose threads have stopped by the time of Dying. A leak report or an
+// exit handler that asked for a collection then would wait for ever.
+func (h *Host) addLastHook(env jni.Env) bool {
+	const lastSlot = 9 // of the JDK's own hooks, which run in turn. The program's are in slot 1
+	hook, ok := h.border.CallStatic(env, interop.Static{Class: "org.jpy.Natives", Name: "lastHook", Signature: "()Ljava/lang/Runnable;"})
+	if ok {
+		add := interop.Static{Class: "java.lang.Shutdown", Name: "add", Signature: "(IZLjava/lang/Runnable;)V"}
+		_, ok = h.border.CallStatic(env, add, lastSlot, jni.Bool(true), hook)
+	}
+	return ok
+}
+
+func (h *Host) lastHook() {
+	if h.main == javaMain || !jni.Ending() && !h.exiting.Load() {
+		interp.Exit(h.finish)
+	}
 }
 
 // Dying is called after Java's shutdown hooks, while the JVM still works.

@@ -62,6 +62,7 @@ type Host struct {
 	recorder  atomic.Pointer[record.Recorder]
 	lastLeaks atomic.Pointer[exitLeaks] // taken just before Python stopped or the process began to end
 	finished  atomic.Bool
+	exiting   atomic.Bool // a Python main program is over
 }
 
 // Process is the one Host, by which calls from C find it.

@@ -38,6 +38,9 @@ func (h *Host) bind(jar string) (err error) {
 		return err
 	}
 	h.spent = true
+	if h.heap.Concurrent() {
+		_ = h.border.InJava(h.addLastHook) // it fails only if Java is ending already
+	}
 	h.observing.Do(h.observe)
 	return h.border.Announce()
 }

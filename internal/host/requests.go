@@ -106,6 +106,8 @@ func (r request) answer(which int) any {
 		}
 	case abi.AskTighten:
 		r.border.Tighten(r.env, jni.TakeArray[cpy.Ptr](r.env, 'J', r.env.NewLocalRef(r.argument))...)
+	case abi.AskLastHook:
+		r.lastHook()
 	case abi.AskConstructed:
 		interp.Engine.Constructed()
 	case abi.AskCleanup:

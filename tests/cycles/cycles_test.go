@@ -238,6 +238,12 @@ Dead loops across the heaps, which only a cycle pass frees:
 	for _, ending := range []string{"return", "exit", "stop"} {
 		assert.Equal(t, report, run(ending, "-Dgojpy.leaks=true").Stderr, ending)
 	}
+	for _, ending := range []string{"return", "exit"} {
+		assert.Equal(t, report, run(ending, "-Dgojpy.leaks=true", "-XX:+UseZGC").Stderr, ending)
+	}
+	for _, ending := range []string{"", "System.exit(0)"} {
+		assert.Contains(t, python(t, nil, "Listener(); "+ending, "-Dgojpy.leaks=true", "-Dgojpy.cycles=manual", "-J-XX:+UseZGC").Stderr, loop)
+	}
 	assert.Empty(t, run("return").Stderr)
 	assert.Contains(t, python(t, nil, "Listener()", "-Dgojpy.leaks=true", "-Dgojpy.cycles=manual").Stderr, loop)
 

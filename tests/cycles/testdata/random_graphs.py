@@ -198,7 +198,7 @@ def check_mirrors(rng, model, mutating, mirror, complete):
     expected = reachable_in_heaps() if mutating else reachable_in_model(model)
     (mirror if mutating else first_mirrors)()
     if not complete:
-        if rng.randrange(2):
+        if rng.randrange(3) == 0:
             System.gc()
         revive(rng)
         judge()
@@ -217,7 +217,7 @@ def check_batch(seed, graphs, mutating, mirror):
     rng, model = random.Random(seed), {}
     if mirror:
         collect()  # The last batch's graphs may be of any kind.
-    plain = mirror and rng.choice(["all", "most"])
+    plain = mirror and rng.choice(["all", "most", "most"])
     weak_references.clear()
     for _ in range(graphs):
         build(rng, model, plain)

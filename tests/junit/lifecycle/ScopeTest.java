@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -109,7 +110,7 @@ public class ScopeTest {
 
   @Test
   void aCallbackKeepsWhatItIsGivenAndWhatItMakes() {
-    List<Object> stored = new ArrayList<>();
+    List<Object> stored = Collections.synchronizedList(new ArrayList<>());
     List<PyObject> scoped = new ArrayList<>();
     try (Scope scope = Bridge.scope()) {
       Probe.module().call("store", stored);
@@ -121,8 +122,12 @@ public class ScopeTest {
             }
           });
       scoped.add(PyLib.ensureGil(ScopeTest::counted));
+      // Its destructor runs as a call ends, if not before.
+      Probe.abandon(1, () -> scope.keep(Probe.module().call("Reporter", new Task(() -> stored.add(counted())))));
+      PyLib.ensureGil(() -> null);
+      Probe.drain();
     }
-    assertEquals(2, stored.size());
+    assertEquals(3, stored.size());
     stored.forEach(each -> assertOpen((PyObject) each));
     scoped.forEach(ScopeTest::assertClosed);
   }

@@ -7,6 +7,8 @@ import sysconfig
 import threading
 import weakref
 
+import jpy
+
 deaths = []
 serials = itertools.count()
 sentinel = object()
@@ -79,14 +81,14 @@ def run(task):
 
 
 def store(items):
-    items.add(Counted())
+    items.add(jpy.convert(Counted(), "org.jpy.PyObject"))
 
 
 def failure_of(task):
     try:
         task.run()
     except Exception as error:
-        return type(error).__name__
+        return type(error.__cause__).__name__
     return None
 
 

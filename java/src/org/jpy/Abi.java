@@ -129,11 +129,12 @@ final class Abi {
   static final int ASK_PEEK = 22;
   static final int ASK_TIGHTEN = 23;
   static final int ASK_RELEASE = 24;
-  static final int ASK_RECORD_EVENTS = 25;
-  static final int ASK_OPEN_LIBRARY = 26;
-  static final int ASK_CLOSE_LIBRARY = 27;
-  static final int ASK_LIBRARY_ERROR = 28;
-  static final int ASK_TRUSTED_LOOKUP = 29;
+  static final int ASK_LAST_HOOK = 25;
+  static final int ASK_RECORD_EVENTS = 26;
+  static final int ASK_OPEN_LIBRARY = 27;
+  static final int ASK_CLOSE_LIBRARY = 28;
+  static final int ASK_LIBRARY_ERROR = 29;
+  static final int ASK_TRUSTED_LOOKUP = 30;
   static final String WORKER_NAME = "PyObject-cleanup";
 
   private Abi() {}

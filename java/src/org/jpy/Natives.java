@@ -67,6 +67,10 @@ final class Natives {
     return ask(request, 0, null);
   }
 
+  static Runnable lastHook() {
+    return () -> ask(Abi.ASK_LAST_HOOK);
+  }
+
   /** Go runs the argument of some requests through this. */
   static Object callBack(LongFunction<?> body, long token) {
     HandleScope scope = HandleScope.resume();
