@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	leastStep   = 128 << 20 // growth that calls for a collection
+	leastStep   = 112 << 20 // growth that calls for a collection
 	backedOffTo = 512 << 20 // how far that rises while collections free nothing
 	tightStep   = 8 << 20   // and how far it falls near the limit
 	slowSteps   = 3         // the growth from which callers wait for the worker
@@ -155,7 +155,7 @@ func (g *governor) relieveResident(high int64) {
 	}
 	// With no handle at all there is nothing to back off from: growth is none of our business.
 	left := g.memory.Handles()
-	fruitful := g.engine.drained.Load() > drained || left < handles || left == 0 || g.cycle.running() && g.cycle.slows
+	fruitful := g.engine.drained.Load() > drained || left < handles || left == 0 || !g.brief && !atStake && g.cycle.slows
 	g.resident.reset(size, max(leastStep, size/4), max(backedOffTo, size/2), fruitful)
 	// A process that rightly is this large gets ever fewer long pauses.
 	if helped {

@@ -43,9 +43,9 @@ func TestWhatLingersOnAFreeThreadedBuildIsCollected(t *testing.T) {
 
 func TestEachForcedPauseIsCounted(t *testing.T) {
 	govern(t, smallHeap, nil, func(t *testing.T, m *model) {
-		m.produce(129, &m.dead)
+		m.produce(leastStep/mebibyte+1, &m.dead)
 		m.change(func() { m.full = 3 * time.Millisecond })
-		m.produce(128, &m.dead)
+		m.produce(leastStep/mebibyte, &m.dead)
 		assert.Equal(t, 2, m.now().forced())
 		assert.Equal(t, 8*time.Millisecond, m.host.counters().ForcedPause)
 		assert.Equal(t, 5*time.Millisecond, m.host.counters().LongestForcedPause)

@@ -150,7 +150,9 @@ def revive(rng):
             try:
                 reachable_in_heaps(each)
             except RuntimeError as error:
-                assert re.search("dead loop|closed", f"{error} {getattr(error, '__notes__', '')}")  # It was garbage, and Java was quicker.
+                assert re.search(
+                    "dead loop|closed", f"{error} {getattr(error, '__notes__', '')}"
+                )  # It was garbage, and Java was quicker.
             else:
                 found.append(each)
     System.gc()

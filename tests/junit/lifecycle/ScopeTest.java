@@ -123,7 +123,9 @@ public class ScopeTest {
           });
       scoped.add(PyLib.ensureGil(ScopeTest::counted));
       // Its destructor runs as a call ends, if not before.
-      Probe.abandon(1, () -> scope.keep(Probe.module().call("Reporter", new Task(() -> stored.add(counted())))));
+      Probe.abandon(
+          1,
+          () -> scope.keep(Probe.module().call("Reporter", new Task(() -> stored.add(counted())))));
       PyLib.ensureGil(() -> null);
       Probe.drain();
     }

@@ -10,7 +10,9 @@ import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
-/** Ways to make Java collect without stopping for the whole heap. Go's cleanup worker calls them. */
+/**
+ * Ways to make Java collect without stopping for the whole heap. Go's cleanup worker calls them.
+ */
 final class Collectors {
   /** Under half of G1's smallest region, so that it is allocated in the young generation. */
   private static final int FILLER_BYTES = 480 << 10;
@@ -44,7 +46,8 @@ final class Collectors {
 
     static void allocate(int length) {
       try {
-        filler = ALLOCATE == null ? new byte[length] : (Object) ALLOCATE.invokeExact(byte.class, length);
+        filler =
+            ALLOCATE == null ? new byte[length] : (Object) ALLOCATE.invokeExact(byte.class, length);
       } catch (Error e) {
         throw e;
       } catch (Throwable e) {
@@ -85,13 +88,16 @@ final class Collectors {
     if (buffer == null) {
       return FILLER_BYTES;
     }
-    long left = buffer.order(ByteOrder.nativeOrder()).getLong(buffer.capacity() - 8) - buffer.getLong(0);
+    long left =
+        buffer.order(ByteOrder.nativeOrder()).getLong(buffer.capacity() - 8) - buffer.getLong(0);
     return (int) Math.min(Math.max(left - 2 * HEADER_BYTES, 8 * HEADER_BYTES), FILLER_BYTES);
   }
 
   /** Returns the arguments with which Go, whom modules do not bind, lets this class use Unsafe. */
   static Object[] export() {
-    return new Object[] {Object.class.getModule(), "jdk.internal.misc", Collectors.class.getModule()};
+    return new Object[] {
+      Object.class.getModule(), "jdk.internal.misc", Collectors.class.getModule()
+    };
   }
 
   /** Has G1 start a concurrent cycle within a second, and reports whether it can. */

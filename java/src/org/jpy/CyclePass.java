@@ -63,7 +63,13 @@ final class CyclePass {
    * wrappers' objects, and one free place at its end for the handles.
    */
   static void mirror(
-      int[] starts, int[] edges, int[] wrappers, int[] handles, int[] targets, Object[] box, boolean ahead) {
+      int[] starts,
+      int[] edges,
+      int[] wrappers,
+      int[] handles,
+      int[] targets,
+      Object[] box,
+      boolean ahead) {
     CyclePass pass = current;
     Object[][] nodes = nodes(starts, edges, wrappers, box);
 

@@ -141,7 +141,8 @@ final class Handle extends PhantomReference<Object> {
         return false;
       }
       if (STATE.compareAndSet(this, seen, seen | ENDED)) {
-        stripe.remove(this, counter, seen == MARKED && counter == Abi.STRIPE_NOTICED && group != null);
+        stripe.remove(
+            this, counter, seen == MARKED && counter == Abi.STRIPE_NOTICED && group != null);
         return seen < ONE_USE;
       }
     }

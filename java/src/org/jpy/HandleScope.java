@@ -41,7 +41,9 @@ final class HandleScope implements Scope {
     scope.handles.add(handle);
   }
 
-  /** Precedes whatever may run Python code. Its result, which may be null, goes to {@link #resume}. */
+  /**
+   * Precedes whatever may run Python code. Its result, which may be null, goes to {@link #resume}.
+   */
   static HandleScope suspend() {
     HandleScope scope = used ? INNERMOST.get() : null;
     suspend(scope);

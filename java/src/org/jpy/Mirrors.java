@@ -25,7 +25,10 @@ final class Mirrors {
   static long[] begin(int run, boolean all) {
     List<Handle> due =
         Stripe.list(
-            h -> h.run == run && h.ofPyObject && (all || !h.isMarked() && (h.rest == 0 || --h.rest == 0)));
+            h ->
+                h.run == run
+                    && h.ofPyObject
+                    && (all || !h.isMarked() && (h.rest == 0 || --h.rest == 0)));
     round = new Handle[due.size()];
     long[] pointers = new long[round.length];
     for (int i = 0; i < round.length; i++) {
@@ -68,7 +71,14 @@ final class Mirrors {
    * CyclePass#mirror}; groups has the group of each candidate, and addresses that of each wrapper.
    */
   static void hang(
-      int[] starts, int[] edges, int[] wrappers, int[] handles, int[] targets, int[] groups, long[] addresses, Object[] box) {
+      int[] starts,
+      int[] edges,
+      int[] wrappers,
+      int[] handles,
+      int[] targets,
+      int[] groups,
+      long[] addresses,
+      Object[] box) {
     Object[][] nodes = CyclePass.nodes(starts, edges, wrappers, box);
     Object[] owners = new Object[handles.length];
     Arrays.setAll(owners, i -> round[handles[i]]);
