@@ -48,7 +48,7 @@ func RunPython(java jvm.Config, args []string) (status int, err error) {
 //	Made, Closed, Noticed, Released, Stale, Live, Backlog, PeakBacklog, Wrappers  int64
 //	WaitCall, WaitReturn, WaitConstructor, WaitClose, WaitCleanup                 time.Duration
 //	ForcedJava, ForcedFull, ForcedGo, ForcedPython, CyclePasses, CycleHandles     int64
-//	ForcedPause, LongestForcedPause                                               time.Duration
+//	ForcedPause, LongestForcedPause, Slowed                                       time.Duration
 type Counters = stats.Snapshot
 
 // Stats returns the counters, which add up over the life of the process. It never waits for the GIL.

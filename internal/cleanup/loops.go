@@ -56,7 +56,7 @@ func (g *governor) mirror(all bool) Mirrored {
 		if all {
 			time.Sleep(4 * took)
 		}
-		return more && g.policy.lasts.Err() == nil && !(all && len(g.alarms) > 0)
+		return more && g.policy.lasts.Err() == nil && (!all || len(g.alarms) == 0)
 	})
 	if !all {
 		stopped = time.Since(began)

@@ -18,7 +18,7 @@ def _objects(items: list[Any], shape: tuple[int, ...]) -> Any:
 
     def to_array(dtype: Any = None, copy: bool | None = None) -> Any:
         numpy = __import__("numpy")
-        if dtype is not None and numpy.dtype(dtype) != object and shape:
+        if dtype is not None and numpy.dtype(dtype).kind != "O" and shape:
             return numpy.array(items, dtype)
         cells = numpy.empty(len(items), object)
         for at, item in enumerate(items):
@@ -93,4 +93,9 @@ def teach_tables() -> None:
 
 
 def _teacher(names: tuple[str, ...]) -> Any:
-    return lambda module: [_accept_maps(getattr(module, name)) for name in names if hasattr(module, name)]
+    def teach(module: object) -> None:
+        for name in names:
+            if hasattr(module, name):
+                _accept_maps(getattr(module, name))
+
+    return teach

@@ -42,7 +42,7 @@ class Scope:
         return None
 
     def changes(self) -> list[object]:
-        """Return four items for each: the name, the value, whether that has a Java form, and "deleted", "global" or ""."""
+        """Return for each its name, its value, whether that has a Java form, and "deleted", "global" or ""."""
         now, known, self._known = dict(self.variables), self._known, dict(self.variables)
         flat: list[object] = [item for name in known.keys() - now.keys() for item in (name, None, True, "deleted")]
         for name, value in now.items():

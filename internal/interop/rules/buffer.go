@@ -32,7 +32,7 @@ func (b Buffer) Converts(letter byte) bool {
 
 // Verbatim reports whether the bytes of items that convert need no change.
 func (b Buffer) Verbatim(letter byte) bool {
-	return !(b.Swapped && b.ItemSize > 1) && (b.Matches(letter) || Integral(letter) || letter == 'Z' && b.Format == '?')
+	return (!b.Swapped || b.ItemSize <= 1) && (b.Matches(letter) || Integral(letter) || letter == 'Z' && b.Format == '?')
 }
 
 // Convert writes the items in from to an array's memory. It returns the index of the first that lost digits, or -1.

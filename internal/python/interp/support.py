@@ -167,8 +167,8 @@ def is_exactly(value: "Any", double: float) -> bool:
     except (AttributeError, TypeError):
         from numbers import Number
 
-    if isinstance(value, Number):
-        return value == double or (value != value and not getattr(value, "imag", 0))
+    if issubclass(type(value), Number):
+        return bool(value == double or (value != value and not getattr(value, "imag", 0)))
     # An array or a tensor of one item gives that. Of any other object, __float__ is all that is known.
     return not hasattr(value, "item") or is_exactly(value.item(), double)
 
