@@ -139,6 +139,15 @@ def is_perfect(signature: Signature, call: tuple[str, ...]) -> bool:
     return len(signature) == len(call) and all(name in VALUES[v] for name, v in zip(signature, call, strict=True))
 
 
+def mixes_kinds(signature: Signature, call: tuple[str, ...]) -> bool:
+    """Report whether a buffer meets an array whose items have its size, but only one of the two holds integers."""
+    unlike = {"f": "int", "d": "long", "i": "float", "I": "float", "q": "double", "L": "double"}
+    return any(
+        source.startswith("array(") and name.rstrip(".[]") == unlike.get(source[7])
+        for name, source in zip(signature, call, strict=False)
+    )
+
+
 def blur(family: Family, call: tuple[str, ...], outcome: str) -> str:
     """Take out of an outcome just what a listed difference changes."""
     outcome = re.sub("@[0-9a-f]+", "", outcome)  # an identity hash
@@ -148,6 +157,10 @@ def blur(family: Family, call: tuple[str, ...], outcome: str) -> str:
     perfect = {candidate for candidate in family.base + family.derived if is_perfect(candidate, call)}
     if len(perfect) > 1 and signature in perfect and not outcome.startswith("raises"):
         return f"one of {sorted(perfect)}"
+    # buffer-items: jpy copies the bits, where gojpy converts or refuses.
+    refused = outcome == "raises TypeError" and any(mixes_kinds(each, call) for each in family.base + family.derived)
+    if refused or (not outcome.startswith("raises") and mixes_kinds(signature, call)):
+        return "a buffer of another kind"
     # lone-string: jpy splits it into characters.
     if len(signature) == len(call) > 0 and call[-1] == "'ab'" and signature[-1] in ("Object...", "PyObject..."):
         return outcome.rpartition(" | ")[0]

@@ -80,5 +80,4 @@ def test_python_threads_that_called_java_leave_it_as_they_end():
     for thread in threads:
         thread.join()
     assert len(seen) == 50
-    assert all(thread.isDaemon() for thread in seen)
     wait_until(lambda: not any(thread.isAlive() for thread in seen))

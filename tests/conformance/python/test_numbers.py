@@ -43,7 +43,7 @@ def exactly(number):
     if isinstance(number, numpy.ndarray):
         number = number[()]
     if isinstance(number, (complex, numpy.complexfloating)):
-        return complex(number)
+        return complex(number) if number.imag else exactly(number.real)
     if hasattr(number, "as_integer_ratio") and math.isfinite(number):
         return fractions.Fraction(*number.as_integer_ratio())
     return int(number) if math.isfinite(number) else float(number)
@@ -98,8 +98,12 @@ def test_a_number_arrives_exactly_or_raises(item):
 
 
 @differs("buffer-items", on_jpy="child")
-@pytest.mark.parametrize("item", FORMATS)
-def test_a_buffer_arrives_exactly_or_raises(item):
+def test_a_buffer_arrives_exactly_or_raises():
+    for item in FORMATS:
+        check_buffers(item)
+
+
+def check_buffers(item):
     arrived = 0
     for dtype in NUMPY_TYPES:
         values = numpy.array([0, 1, 2, 127, -1, 2**15, 2**24 + 1, 2**53 + 1]).astype(dtype)
