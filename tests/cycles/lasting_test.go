@@ -24,7 +24,7 @@ func lastingOracle(t *testing.T, limit time.Duration, options []string, args []s
 	const argsVariable = "GOJPY_TEST_ARGS"
 	if !testenv.IsChild(t) {
 		command := testenv.Self(t, append(env, "CLASSPATH="+testenv.CompileFiles(t, "", "testdata/graphs/Vertex.java"), argsVariable+"="+strings.Join(args, " "))...)
-		command.Limit = limit
+		command.Args, command.Limit = append(command.Args, "-graphs="+args[1]), limit
 		output := testenv.MustRun(t, command).Stdout
 		assert.Regexp(t, args[1]+` graphs agree; passes freed [1-9]\d* handles, mirrors [1-9]`, output)
 		return output

@@ -55,7 +55,7 @@ func TestManyRandomGraphsOnEveryCollector(t *testing.T) {
 }
 
 func TestManyRandomGraphsUnderLastingMirrors(t *testing.T) {
-	if *graphs == 0 && !testenv.IsChild(t) {
+	if *graphs == 0 {
 		t.Skip("mage stressCycles runs this")
 	}
 	for _, name := range []string{"17 G1", "25 G1", "25 Z", "17 Parallel", "25 Serial", "25 Shenandoah", "25 G1 free-threaded"} {
