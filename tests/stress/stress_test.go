@@ -18,8 +18,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gojpy/gojpy/bridge"
+	"github.com/gojpy/gojpy/internal/cleanup"
 	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/dev/testenv"
+	"github.com/gojpy/gojpy/internal/host"
 	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 )
@@ -60,6 +62,9 @@ func TestRandomMixStaysFlat(t *testing.T) {
 			end := began.Add(length * time.Duration(lives) / time.Duration(len(parts)*len(strategies)))
 			if only == "" {
 				w = start(strategy)
+			}
+			if lives == 1 {
+				w.loadLateClasses()
 			}
 			for more := true; more; more = time.Now().Before(end) {
 				operations += w.round(chance)
@@ -135,6 +140,17 @@ func (w *world) sample(t *testing.T) (s sample) {
 	s[javaHeap] = w.java("heap", "()J").Int() >> 10
 	s[jniReferences] = w.java("jniReferences", "()J").Int()
 	return s
+}
+
+// loadLateClasses brings about the lookups, each of which keeps a JNI reference, that would otherwise wait for memory to grow.
+func (w *world) loadLateClasses() {
+	java := host.Process.Java()
+	java.Mirror(true, func(func()) bool { return false })
+	java.Collect(cleanup.Young)
+	// Package jvm looks at the heap once many Objects are open.
+	for range 1000 {
+		defer must(w.vm.New("java.lang.Object", "()V")).Close()
+	}
 }
 
 // least sees past a JIT compilation in progress, which holds memory and a reference. A leak raises it too.
