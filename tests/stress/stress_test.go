@@ -142,11 +142,12 @@ func (w *world) sample(t *testing.T) (s sample) {
 	return s
 }
 
-// loadLateClasses brings about the lookups, each of which keeps a JNI reference, that would otherwise wait for memory to grow.
+// loadLateClasses brings about the lookups, each of which keeps a JNI reference, that would otherwise come at a chance moment.
 func (w *world) loadLateClasses() {
 	java := host.Process.Java()
 	java.Mirror(true, func(func()) bool { return false })
 	java.Collect(cleanup.Young)
+	check(must(w.vm.CallStatic("org.gojpy.Bridge", "collectCycles", "()Lorg/gojpy/Bridge$Cycles;")).Object().Close())
 	// Package jvm looks at the heap once many Objects are open.
 	for range 1000 {
 		defer must(w.vm.New("java.lang.Object", "()V")).Close()
