@@ -16,7 +16,7 @@ func TestACensusListsTheLargestFirst(t *testing.T) {
 		census.Add(handle[0], handle[1])
 	}
 	assert.Equal(t, Report{Handles: 5, Loops: []Loop{}, Types: []Type{
-		{"list", 3, []Site{{"B.java:2", 2}, {"A.java:1", 1}}}, {"dict", 1, nil}, {"set", 1, nil},
+		{"list", 3, []Site{{"B.java:2", 2, nil}, {"A.java:1", 1, nil}}}, {"dict", 1, nil}, {"set", 1, nil},
 	}}, census.Report())
 }
 

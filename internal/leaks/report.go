@@ -14,6 +14,13 @@ type Report struct {
 	Handles int    `json:"handles"`
 	Types   []Type `json:"types"`
 	Loops   []Loop `json:"loops"`
+	// Wrappers and JavaTypes are as Handles and Types, for the Java objects that Python holds.
+	Wrappers  int    `json:"wrappers"`
+	JavaTypes []Type `json:"java_types"`
+	// Roots has the most bytes first.
+	Roots []Root `json:"roots"`
+	// Unseen has a sentence for each thing that the search for roots could not see.
+	Unseen []string `json:"unseen"`
 	// Note says why loops could not be looked for, if so.
 	Note string `json:"note,omitempty"`
 }
@@ -25,10 +32,29 @@ type Type struct {
 	Sites []Site `json:"sites,omitempty"`
 }
 
-// Site counts the sampled handles that were made at one line of Java.
+// Site counts the sampled handles or wrappers that were made by one chain of calls.
 type Site struct {
-	Site  string `json:"site"`
+	Site  string   `json:"site"` // the innermost frame of the user's
+	Count int      `json:"count"`
+	Stack []string `json:"stack,omitempty"` // innermost first
+}
+
+// The heaps, as Root.Held names them.
+const (
+	Python = "python"
+	Java   = "java"
+)
+
+// Root counts the objects of one type that one shape of path keeps alive across the border.
+type Root struct {
+	Held  string `json:"held"` // the heap in which they live
+	Type  string `json:"type"`
 	Count int    `json:"count"`
+	Bytes int64  `json:"bytes"` // an estimate of what they retain
+	Path  string `json:"path"`
+	// Growing says that an earlier report of this process had fewer.
+	Growing bool   `json:"growing,omitempty"`
+	Sites   []Site `json:"sites,omitempty"`
 }
 
 // Loop counts the handles in dead loops of one shape. In the path, → is a reference in Python
@@ -89,7 +115,7 @@ func (c *Census) Report() Report {
 	for _, name := range largestFirst(c.counts) {
 		t := Type{Type: name, Count: c.counts[name]}
 		for _, site := range largestFirst(c.sites[name]) {
-			t.Sites = append(t.Sites, Site{site, c.sites[name][site]})
+			t.Sites = append(t.Sites, Site{Site: site, Count: c.sites[name][site]})
 		}
 		report.Types, report.Handles = append(report.Types, t), report.Handles+t.Count
 	}
