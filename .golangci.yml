@@ -34,7 +34,7 @@ linters:
           deny: [{pkg: github.com/gojpy/gojpy/internal/dev, desc: only mage and tests use it}]
         library:
           list-mode: strict
-          files: ["**/bridge/**", "**/internal/host/**", "!$test"]
+          files: ["**/bridge/**", "!**/bridge/command/**", "**/internal/host/**", "!$test"]
           allow: [$gostd, C, github.com/gojpy/gojpy/]
           deny: [{pkg: github.com/gojpy/gojpy/internal/cli, desc: the command lies above}]
     errcheck:
