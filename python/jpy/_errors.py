@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _OURS = ("jpy._host", "jpy._scripts")
 _LONGEST_CHAIN = 32
 _DEEPEST_STACK = 100
+_MOST_QUOTED = 20_000  # Characters.
 
 
 def from_java(*description: Any) -> BaseException:
@@ -72,8 +73,27 @@ def _format(error: BaseException) -> str:
     import traceback
 
     # Each crossing on the way up from a runaway recursion would format all of it again.
-    limit = -_DEEPEST_STACK if isinstance(error, RecursionError) else None
-    return "".join(traceback.format_exception(error, limit=limit))
+    if _has_brief_history(error):
+        return "".join(traceback.format_exception(error, limit=-_DEEPEST_STACK))
+    frames = "".join(traceback.format_tb(error.__traceback__, limit=-_DEEPEST_STACK))
+    name, message = summarise(error)
+    if _throwable(error) is not None:
+        message = message.partition("\n")[0]  # The throwable becomes the cause, and has the rest.
+    return f"Traceback (most recent call last; its causes say what led to it):\n{frames}{name}: {message}\n"
+
+
+def _has_brief_history(error: BaseException) -> bool:
+    """A Java exception's text may quote an earlier traceback, so that each crossing doubles the whole."""
+    link: BaseException | None = error
+    seen: set[int] = set()
+    quoted = 0
+    while link is not None and id(link) not in seen:
+        seen.add(id(link))
+        quoted += len(str(link)) if _throwable(link) is not None else 0
+        if len(seen) > _LONGEST_CHAIN or quoted > _MOST_QUOTED:
+            return False
+        link = cause(link)
+    return True
 
 
 def _unwind(entry: TracebackType | None) -> list[str]:

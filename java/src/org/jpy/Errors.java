@@ -10,6 +10,8 @@ import org.gojpy.PythonException;
 /** Makes the exceptions that Java sees, and describes those that Python is to see. */
 final class Errors {
   private static final int LONGEST_CHAIN = 64;
+  private static final int MOST_STACKS = 8;
+  private static final int MOST_CROSSINGS = 2;
 
   private Errors() {}
 
@@ -48,7 +50,8 @@ final class Errors {
 
   /**
    * Returns four items for the throwable and for each of its causes: itself, its text, its stack,
-   * and the Python exception that it stands for. The list ends at the first that has one.
+   * and the Python exception that it stands for. The list ends at the first that has one. Of a
+   * long chain, only the start and the end have stacks.
    */
   static Object[] describe(Throwable thrown, boolean verbose) {
     List<Throwable> chain = chain(thrown);
@@ -58,7 +61,8 @@ final class Errors {
       PyObject value = python == null ? null : python.getValue();
       PyObject original = value != null && value.isUsable() ? value : null;
       String text = verbose && link == thrown ? verbose(chain) : text(link);
-      StackTraceElement[] stack = link.getStackTrace();
+      boolean listed = items.size() < 4 * MOST_STACKS || link == chain.get(chain.size() - 1);
+      StackTraceElement[] stack = listed ? link.getStackTrace() : new StackTraceElement[0];
       Collections.addAll(items, link, text, frames(stack, stack.length), original);
       if (original != null) {
         break;
@@ -87,10 +91,24 @@ final class Errors {
     }
   }
 
-  private static String frames(StackTraceElement[] stack, int count) {
+  /**
+   * Lists the first frames, and counts the rest. It also stops after a few calls into Python: each
+   * crossing on the way up from a runaway recursion would list all of it again, for every cause.
+   */
+  private static String frames(StackTraceElement[] stack, int most) {
     StringBuilder text = new StringBuilder();
-    for (int i = 0; i < count; i++) {
-      text.append("\tat ").append(stack[i]).append('\n');
+    int listed = 0;
+    for (int crossings = 0; listed < most; listed++) {
+      StackTraceElement frame = stack[listed];
+      boolean crosses =
+          frame.isNativeMethod() && frame.getClassName().equals(Natives.class.getName());
+      if (crosses && ++crossings > MOST_CROSSINGS) {
+        break;
+      }
+      text.append("\tat ").append(frame).append('\n');
+    }
+    if (listed < stack.length) {
+      text.append("\t... ").append(stack.length - listed).append(" more\n");
     }
     return text.toString();
   }
@@ -107,9 +125,6 @@ final class Errors {
       }
       text.append(link == chain.get(0) ? "" : "caused by ").append(text(link)).append('\n');
       text.append(frames(stack, stack.length - shared));
-      if (shared > 0) {
-        text.append("\t... ").append(shared).append(" more\n");
-      }
       outer = stack;
     }
     return text.toString();
