@@ -57,7 +57,7 @@ func (r Verdict) Loops() []Loop {
 	}
 	loops := []Loop{}
 	for _, path := range largestFirst(found) {
-		loops = append(loops, Loop{path, found[path]})
+		loops = append(loops, Loop{Printable(path), found[path]})
 	}
 	return loops
 }

@@ -3,13 +3,13 @@ package leaks
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 )
 
-// Report lists the live handles, in Java and in Go. Each list has its largest count first.
+// Report lists the live handles, in Java and in Go, the live wrappers, and what holds them. Each list has its largest first.
 type Report struct {
 	Handles int    `json:"handles"`
 	Types   []Type `json:"types"`
@@ -25,7 +25,7 @@ type Report struct {
 	Note string `json:"note,omitempty"`
 }
 
-// Type counts the handles to objects of one Python type.
+// Type counts the handles or wrappers for objects of one type.
 type Type struct {
 	Type  string `json:"type"`
 	Count int    `json:"count"`
@@ -64,62 +64,67 @@ type Loop struct {
 	Count int    `json:"count"`
 }
 
-// String gives the report for people, with its lists cut short.
-func (r Report) String() string {
-	const mostTypes, mostSites = 20, 5
-	var text strings.Builder
-	fmt.Fprintf(&text, "gojpy leak report: live handles: %d\n", r.Handles)
-	for _, t := range r.Types[:min(len(r.Types), mostTypes)] {
-		fmt.Fprintf(&text, "%9d  %s\n", t.Count, t.Type)
-		for _, site := range t.Sites[:min(len(t.Sites), mostSites)] {
-			fmt.Fprintf(&text, "%11s%d sampled at %s\n", "", site.Count, site.Site)
-		}
-	}
-	if len(r.Types) > mostTypes {
-		fmt.Fprintf(&text, "%11sand %d more types\n", "", len(r.Types)-mostTypes)
-	}
-	if len(r.Loops) > 0 {
-		text.WriteString("Dead loops across the heaps, which only a cycle pass frees:\n")
-	}
-	for _, loop := range r.Loops {
-		fmt.Fprintf(&text, "%9d  %s\n", loop.Count, loop.Path)
-	}
-	if r.Note != "" {
-		fmt.Fprintf(&text, "Loops were not looked for: %s\n", r.Note)
-	}
-	return text.String()
+func (r Root) key() string { return r.Path + "\n" + r.Held + r.Type }
+
+// History remembers the last report's roots. The zero value is ready for use.
+type History struct {
+	mutex sync.Mutex
+	last  counts
 }
 
-// Census counts live handles. The zero value is empty.
+// Compare sets Growing on the roots that the last report had fewer of.
+func (h *History) Compare(roots []Root) {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	now := counts{}
+	for i, root := range roots {
+		before, seen := h.last[root.key()]
+		roots[i].Growing, now[root.key()] = seen && before < root.Count, root.Count
+	}
+	h.last = now
+}
+
+// Census counts live handles, or live wrappers. The zero value is empty.
 type Census struct {
-	counts map[string]int
-	sites  map[string]map[string]int
+	types  counts
+	stacks map[string]counts
 }
 
-// Add counts one handle. Its site is empty unless it was sampled.
-func (c *Census) Add(pythonType, site string) {
-	if c.counts == nil {
-		c.counts, c.sites = map[string]int{}, map[string]map[string]int{}
+// Add counts one. Its stack is empty unless it was sampled, and has a line for each frame, innermost first.
+func (c *Census) Add(typeName, stack string) {
+	if c.types == nil {
+		c.types, c.stacks = counts{}, map[string]counts{}
 	}
-	if c.counts[pythonType]++; site != "" {
-		if c.sites[pythonType] == nil {
-			c.sites[pythonType] = map[string]int{}
+	if c.types[typeName]++; stack != "" {
+		if c.stacks[typeName] == nil {
+			c.stacks[typeName] = counts{}
 		}
-		c.sites[pythonType][site]++
+		c.stacks[typeName][stack]++
 	}
 }
 
-// Report has no loops yet.
-func (c *Census) Report() Report {
-	report := Report{Types: []Type{}, Loops: []Loop{}}
-	for _, name := range largestFirst(c.counts) {
-		t := Type{Type: name, Count: c.counts[name]}
-		for _, site := range largestFirst(c.sites[name]) {
-			t.Sites = append(t.Sites, Site{Site: site, Count: c.sites[name][site]})
-		}
-		report.Types, report.Handles = append(report.Types, t), report.Handles+t.Count
+// Types lists them.
+func (c *Census) Types() (types []Type, total int) {
+	types = []Type{}
+	for _, name := range largestFirst(c.types) {
+		types, total = append(types, Type{Printable(name), c.types[name], c.stacks[name].sites()}), total+c.types[name]
 	}
-	return report
+	return types, total
+}
+
+type counts map[string]int
+
+// sites takes the keys for stacks.
+func (c counts) sites() (sites []Site) {
+	const mostSites = 20
+	for _, stack := range largestFirst(c)[:min(len(c), mostSites)] {
+		frames := strings.Split(stack, "\n")
+		for i, frame := range frames {
+			frames[i] = Printable(frame)
+		}
+		sites = append(sites, Site{frames[0], c[stack], frames})
+	}
+	return sites
 }
 
 func largestFirst(counts map[string]int) []string {

@@ -45,6 +45,38 @@ bool gojni_watch(void);
 int gojni_force_collection(void);
 int gojni_add_to_class_path(const char *jar);
 
+// walk.c. An object's tag is its place in the list. The classes come first, and no list's first place is used.
+typedef struct {
+  int32_t edges, class;
+  uint32_t words;
+  int32_t spare;
+} gojni_object;
+typedef struct {
+  int32_t to, field, next;
+} gojni_edge;
+typedef struct {
+  int32_t object, kind, class, index, depth, location;
+  uintptr_t method;
+} gojni_root;
+typedef struct {
+  void *items;
+  int64_t count, room;
+} gojni_list;
+typedef struct {
+  uintptr_t tool;
+  gojni_list objects, edges, roots;
+  int64_t budget; // the bytes that it may still take
+  int32_t class_count;
+  uintptr_t *classes; // global references, by tag
+  bool *leaves; // the classes whose instances refer to nothing
+  uintptr_t out[2]; // for the results of JVMTI's functions
+} gojni_walk;
+int gojni_begin_walk(gojni_walk *w, uintptr_t env);
+int32_t gojni_number(gojni_walk *w, uintptr_t ref);
+int gojni_follow(gojni_walk *w);
+int gojni_field_name(gojni_walk *w, uintptr_t class, uintptr_t field);
+void gojni_end_walk(gojni_walk *w, uintptr_t env);
+
 // calls.c
 uintptr_t gojni_op(uintptr_t env, int index, uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d);
 gojni_outcome gojni_checked_op(uintptr_t env, int index, uintptr_t a, uintptr_t b, uintptr_t c);
