@@ -62,20 +62,24 @@ type Cycles = cyclepass.Freed
 // pauses meanwhile. Objects that Go holds count as rooted.
 func CollectCycles() (Cycles, error) { return host.Process.FreeCycles() }
 
-// LeakReport counts the live Handles, and lists their Types and the dead Loops. If loops could not
-// be looked for, Note says why. Its String method gives the text for people.
+// LeakReport counts the live Handles and Wrappers, and lists their Types and JavaTypes, the Roots that hold
+// them and the dead Loops. Note and Unseen say what could not be looked for. Its String method gives the text for people.
 type LeakReport = leaks.Report
 
-// LeakType gives the Count of live handles to objects of one Python Type, and their sampled Sites.
+// LeakType gives the Count of live handles or wrappers for objects of one Type, and their sampled Sites.
 type LeakType = leaks.Type
 
-// LeakSite gives the Count of sampled handles that were made at one Site, a line of Java.
+// LeakSite gives the Count of those sampled that were made at one Site, with one Stack of callers.
 type LeakSite = leaks.Site
+
+// LeakRoot gives the Count and Bytes of the objects of one Type that one Path keeps alive across the border.
+// Held is "python" or "java", the heap that they are in. Growing says that the last report had fewer.
+type LeakRoot = leaks.Root
 
 // LeakLoop gives the Count of handles in dead loops that have one Path.
 type LeakLoop = leaks.Loop
 
-// Leaks forces a collection in Java and in Go, and reports the handles that remain.
+// Leaks runs all three collectors, and reports what remains. It stops Java and Python while it walks their heaps.
 func Leaks() (LeakReport, error) { return host.Process.Leaks() }
 
 // ToPython hands a Java object to Python. Strings and boxes become Python's own values, a

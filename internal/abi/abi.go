@@ -215,7 +215,17 @@ const (
 	AskCloseLibrary
 	AskLibraryError
 	AskTrustedLookup
+	AskOuterStack
+	AskWatch
+	AskLeaksSince
+	AskStacks
 )
+
+// SiteFrames is how many frames of the program's a sampled handle or wrapper records.
+const SiteFrames = 8
+
+// NoticerName is the name of the Java thread that lives from Python's first start on. It shows that a JVM runs gojpy.
+const NoticerName = "PyObject-notice"
 
 // WorkerName is the name of the cleanup worker's thread, in Java and in the kernel.
 const WorkerName = "PyObject-cleanup"

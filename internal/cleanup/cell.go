@@ -23,6 +23,7 @@ type Cell struct {
 	state      atomic.Int32
 	stripe     *stripe
 	prev, next *Cell
+	note       atomic.Pointer[note]
 }
 
 // Acquire keeps the reference from being released until Done. It fails once the cell has ended.
@@ -82,11 +83,16 @@ type stripe struct {
 // Cells tracks the live Go handles. The zero value is ready for use.
 type Cells struct {
 	stripes [stripeCount]stripe
+	// Sample is every how many cells the stack of their maker is recorded, or 0.
+	Sample atomic.Int32
 }
 
 // Track makes a cell that owns ref.
 func (cs *Cells) Track(ref uintptr, run uint32) *Cell {
 	c := &Cell{Ref: ref, Run: run}
+	if every := cs.Sample.Load(); every > 0 {
+		c.sample(every)
+	}
 	// Goroutines have no number, but cells made on one processor lie in one span.
 	s := &cs.stripes[uintptr(unsafe.Pointer(c))>>spanShift%stripeCount]
 	c.stripe = s

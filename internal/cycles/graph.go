@@ -122,6 +122,12 @@ func (g *Graph) Expand(inspect func(object uintptr) Facts) {
 	}
 }
 
+// Referents returns the nodes that a visited node refers to.
+func (g *Graph) Referents(n Node) []Node { return g.from(n) }
+
+// HeldElsewhere reports, before End, whether a node has references that the walk has not seen.
+func (g *Graph) HeldElsewhere(n Node) bool { return g.unexplained[n] > 0 }
+
 // End finds the roots.
 func (g *Graph) End() *Graph {
 	for n, count := range g.unexplained {

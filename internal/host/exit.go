@@ -60,12 +60,12 @@ func pythonVersion() string {
 
 func (h *Host) noteLeaks() {
 	h.recorder.Load().Aside(func() {
-		var before leaks.Report
+		var before []leaks.Type
 		if record.Enabled() {
-			_ = interp.Hold(cpy.Caller, 0, func() { before, _ = h.census() }) // Leaks fails likewise
+			_ = interp.Hold(cpy.Caller, 0, func() { before = h.roots.HandleTypes() }) // Leaks fails likewise
 		}
 		if report, err := h.Leaks(); err == nil {
-			h.lastLeaks.Store(&exitLeaks{report, before.Types})
+			h.lastLeaks.Store(&exitLeaks{report, before})
 		}
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/gojpy/gojpy/internal/abi"
 	"github.com/gojpy/gojpy/internal/host/cyclepass"
 	"github.com/gojpy/gojpy/internal/host/record"
+	"github.com/gojpy/gojpy/internal/host/roots"
 	"github.com/gojpy/gojpy/internal/interop"
 	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/internal/python/interp"
@@ -49,6 +50,7 @@ type Host struct {
 
 	border *interop.Border
 	cycles *cyclepass.Collector
+	roots  *roots.Finder
 	java   routines // written once, before the border is linked
 
 	stripes *[abi.Stripes]abi.Stripe // in C's memory, where Java writes to them
@@ -75,6 +77,7 @@ func newHost() *Host {
 	h.border = interop.New(h)
 	h.heap.host = h
 	h.cycles = cyclepass.New(h.border, &h.heap)
+	h.roots = roots.New(h.border)
 	interp.SetGuest(h)
 	return h
 }

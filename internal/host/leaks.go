@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 
-	"github.com/gojpy/gojpy/internal/interop"
-	"github.com/gojpy/gojpy/internal/java/jni"
 	"github.com/gojpy/gojpy/internal/leaks"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 	"github.com/gojpy/gojpy/internal/python/interp"
@@ -15,16 +13,45 @@ import (
 func (h *Host) Leaks() (report leaks.Report, err error) {
 	refused := interp.Hold(cpy.Caller, 0, func() {
 		h.settle()
-		if report, err = h.census(); err != nil {
+		report, err = h.report(0)
+	})
+	return report, cmp.Or(refused, err)
+}
+
+// Watch starts to tell what is made from now on from what is older, and returns a number for LeaksSince.
+// Neither runtime need run yet.
+func (h *Host) Watch() int32 { return h.roots.Watch() }
+
+// LeaksSince returns the message for a test that has left handles or wrappers alive, or nothing.
+func (h *Host) LeaksSince(watch int32) (failure string, err error) {
+	if !interp.Running() {
+		return "", nil
+	}
+	var report leaks.Report
+	refused := interp.Hold(cpy.Caller, 0, func() {
+		if !h.roots.AnySince(watch) {
 			return
 		}
+		if h.settle(); h.roots.AnySince(watch) {
+			report, err = h.report(watch)
+		}
+	})
+	return report.Failure(), cmp.Or(refused, err)
+}
+
+func (h *Host) report(watch int32) (leaks.Report, error) {
+	report, err := h.roots.Report(watch)
+	if err == nil {
 		var failure error
 		if report.Loops, failure = h.cycles.Loops(); failure != nil {
 			report.Note = failure.Error()
 		}
-	})
-	return report, cmp.Or(refused, err)
+	}
+	return report, err
 }
+
+// NoteWrapper records where and when a wrapper was made.
+func (h *Host) NoteWrapper(wrapper cpy.Ptr, born bool) bool { return h.roots.Note(wrapper, born) }
 
 func (h *Host) leakText(asJSON bool) (string, error) {
 	report, err := h.Leaks()
@@ -51,41 +78,4 @@ func (h *Host) settle() {
 			return
 		}
 	}
-}
-
-var (
-	takeCensus  = interop.Static{Class: "org.jpy.Census", Name: "take", Signature: "(I)[" + jni.ObjectType}
-	closeCensus = interop.Static{Class: "org.jpy.Census", Name: "close", Signature: "([" + jni.ObjectType + ")V"}
-)
-
-func (h *Host) census() (_ leaks.Report, err error) {
-	var census leaks.Census
-	for _, cell := range interp.Cells.Live() {
-		if cell.Run == cpy.Run() && cell.Acquire() {
-			if census.Add(cpy.Ptr(cell.Ref).TypeName(), ""); cell.Done() {
-				interp.Release(cell.Ref, cell.Run)
-			}
-		}
-	}
-	if h.border.Linked() {
-		err = h.border.InJava(func(env jni.Env) bool { return h.countJavas(env, &census) })
-	}
-	return census.Report(), err
-}
-
-func (h *Host) countJavas(env jni.Env, census *leaks.Census) bool {
-	taken, ok := h.border.CallStatic(env, takeCensus, jni.Value(cpy.Run()))
-	if !ok {
-		return false
-	}
-	pointers, _ := env.GetElement(taken.Ref(), 1)
-	names, _ := env.GetElement(taken.Ref(), 2)
-	sites := env.Strings(names)
-	for i, pointer := range jni.TakeArray[cpy.Ptr](env, 'J', pointers) {
-		if pointer != 0 {
-			census.Add(pointer.TypeName(), sites[i])
-		}
-	}
-	_, ok = h.border.CallStatic(env, closeCensus, taken)
-	return ok
 }

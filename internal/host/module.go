@@ -15,19 +15,22 @@ func (h *Host) natives() map[string]cpy.Native {
 	return map[string]cpy.Native{
 		"create_jvm": h.createJVM, "destroy_jvm": h.destroyJVM, "set_java_home": h.setJavaHome,
 		"python_command": h.pythonCommand, "stats": statsDict, "collect_cycles": h.cyclesTuple,
-		"has_jvm": func([]cpy.Ptr) cpy.Ptr { return cpy.Bool(h.border.Linked()) },
-		"leak_report": func(args []cpy.Ptr) cpy.Ptr {
-			text, err := h.leakText(args[0] == cpy.True)
-			if err != nil {
-				return interop.Outcome(err)
-			}
-			return cpy.Str(text)
-		},
+		"has_jvm":     func([]cpy.Ptr) cpy.Ptr { return cpy.Bool(h.border.Linked()) },
+		"leak_report": func(args []cpy.Ptr) cpy.Ptr { return textOrError(h.leakText(args[0] == cpy.True)) },
+		"watch_leaks": func([]cpy.Ptr) cpy.Ptr { return cpy.Int(h.Watch()) },
+		"leaks_since": func(args []cpy.Ptr) cpy.Ptr { return textOrError(h.LeaksSince(int32(args[0].Classify().Bits))) },
 		"hold_gil": func(args []cpy.Ptr) cpy.Ptr {
 			cpy.HoldGIL(int(args[0].Classify().Bits))
 			return cpy.None.Retain()
 		},
 	}
+}
+
+func textOrError(text string, err error) cpy.Ptr {
+	if err != nil {
+		return interop.Outcome(err)
+	}
+	return cpy.Str(text)
 }
 
 func (h *Host) createJVM(args []cpy.Ptr) cpy.Ptr {

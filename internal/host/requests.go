@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/gojpy/gojpy/internal/abi"
+	"github.com/gojpy/gojpy/internal/host/roots"
 	"github.com/gojpy/gojpy/internal/interop"
 	"github.com/gojpy/gojpy/internal/java/jni"
 	"github.com/gojpy/gojpy/internal/platform"
@@ -127,6 +128,16 @@ func (r request) answer(which int) any {
 			return err
 		}
 		return text
+	case abi.AskOuterStack:
+		return roots.OuterStack()
+	case abi.AskWatch:
+		return int64(r.Watch())
+	case abi.AskLeaksSince:
+		failure, err := r.LeaksSince(int32(r.number))
+		if err != nil {
+			return err
+		}
+		return failure
 	case abi.AskSettle:
 		return interp.Hold(cpy.Caller, 0, r.settle)
 	case abi.AskPeek:

@@ -24,6 +24,8 @@ type Owner interface {
 	NeedJava() error
 	// Queue takes over a reference that cannot be released just now.
 	Queue(run uint32, pointer uintptr)
+	// NoteWrapper is told of a new wrapper, with the GIL. If it returns true, it is told of its end too.
+	NoteWrapper(wrapper cpy.Ptr, born bool) bool
 }
 
 // Border holds what outlives a run of the interpreter.

@@ -10,7 +10,7 @@ typedef struct {
   int32_t class_id;
   int32_t kept; // which of the INTEROP_ things below Go keeps for it
 } interop_wrapper;
-enum { INTEROP_COPIES = 1, INTEROP_WEAK = 2 };
+enum { INTEROP_COPIES = 1, INTEROP_WEAK = 2, INTEROP_NOTED = 4 };
 
 // A guard tells whether an argument is like the one that a plan was made for, and how to pass it.
 enum {
@@ -51,6 +51,7 @@ typedef struct {
 typedef struct {
   int hold; // keep the GIL during calls into Java
   int epoch; // plans of another are void
+  int noting; // Go wants to hear of each new wrapper
   int dead; // the JVM has ended
   pyobj translations, constructor_name, overloads_type, descriptor_type;
   uintptr_t proxy_class, scalar_classes[9], scalar_fields[8]; // the boxes, then String

@@ -14,6 +14,7 @@ static void release_buffer(pyobj self, Py_buffer *view) {
 
 static void dealloc(pyobj self) {
   int kept = CPY_BODY(interop_wrapper, self)->kept;
+  if (kept & INTEROP_NOTED && CPY_LOAD(cpy_state.gate) != CPY_FORKED) interopNote(self, false);
   if (kept & INTEROP_COPIES) release_buffer(self, NULL);
   if (kept & INTEROP_WEAK && CPY_LOAD(cpy_state.gate) != CPY_FORKED) interopForgetWeak(self);
   uintptr_t ref = CPY_BODY(interop_wrapper, self)->ref;
@@ -100,6 +101,7 @@ pyobj interop_adopt(uintptr_t raw, uintptr_t ref, pyobj self, int class_id) {
     return PyErr_SetString(cpy.TypeError, "the Java object has already been constructed"), 0;
   }
   cpy_count(cpy_self(), CPY_WRAPPERS, 1);
+  if (__builtin_expect(CPY_LOAD(interop.noting), 0)) interopNote(self, true);
   return self;
 }
 

@@ -38,8 +38,8 @@ type Edge struct {
 	Next  int32 // the next edge of the same object, or 0
 }
 
-// Heap is a snapshot. The first object and the first edge are not used.
-type Heap struct {
+// Snapshot is the shape of a heap. The first object and the first edge are not used.
+type Snapshot struct {
 	Objects []Object
 	Edges   []Edge
 }
@@ -73,7 +73,7 @@ type Start struct {
 
 // Graph is both heaps.
 type Graph struct {
-	Heaps     [2]Heap
+	Heaps     [2]Snapshot
 	Starts    []Start
 	crossings []Crossing
 }

@@ -15,9 +15,11 @@ func TestACensusListsTheLargestFirst(t *testing.T) {
 	for _, handle := range [][2]string{{"set", ""}, {"list", "B.java:2"}, {"dict", ""}, {"list", "A.java:1"}, {"list", "B.java:2"}} {
 		census.Add(handle[0], handle[1])
 	}
-	assert.Equal(t, Report{Handles: 5, Loops: []Loop{}, Types: []Type{
-		{"list", 3, []Site{{"B.java:2", 2, nil}, {"A.java:1", 1, nil}}}, {"dict", 1, nil}, {"set", 1, nil},
-	}}, census.Report())
+	types, total := census.Types()
+	assert.Equal(t, 5, total)
+	assert.Equal(t, []Type{
+		{"list", 3, []Site{{"B.java:2", 2, []string{"B.java:2"}}, {"A.java:1", 1, []string{"A.java:1"}}}}, {"dict", 1, nil}, {"set", 1, nil},
+	}, types)
 }
 
 func TestTheTextCutsLongListsShort(t *testing.T) {
@@ -25,7 +27,8 @@ func TestTheTextCutsLongListsShort(t *testing.T) {
 	for i := range 23 {
 		census.Add(fmt.Sprint("type", i), "")
 	}
-	text := census.Report().String()
+	types, _ := census.Types()
+	text := Report{Types: types}.String()
 	assert.Equal(t, 20, strings.Count(text, "1  type"))
 	assert.Contains(t, text, "and 3 more types")
 }

@@ -139,7 +139,7 @@ def collect_cycles() -> dict[str, Any]:
 
 
 def leak_report(json: bool = False) -> str:
-    """List the live handles by Python type, and the dead loops, as text or as JSON."""
+    """List the live handles and wrappers, the paths that hold them, and the dead loops, as text or as JSON."""
     _join()
     return _gojpy.leak_report(bool(json))
 

@@ -233,8 +233,15 @@ func TestTheLeakReportIsPrintedHoweverTheProgramEnds(t *testing.T) {
 	const report = `gojpy leak report: live handles: 4
         3  set
         1  Listener
+Live wrappers of Java objects: 1
+        1  java.util.concurrent.atomic.AtomicReference
 Dead loops across the heaps, which only a cycle pass frees:
-        1  ` + loop + "\n"
+        1  ` + loop + `
+What holds them, largest first:
+  3 × set, 996 B
+    static Leaky.KEPT[…] ⇒ set
+No root leads to 1 handle, as in a dead loop.
+`
 	for _, ending := range []string{"return", "exit", "stop"} {
 		assert.Equal(t, report, run(ending, "-Dgojpy.leaks=true").Stderr, ending)
 	}
@@ -247,8 +254,9 @@ Dead loops across the heaps, which only a cycle pass frees:
 	assert.Empty(t, run("return").Stderr)
 	assert.Contains(t, python(t, nil, "Listener()", "-Dgojpy.leaks=true", "-Dgojpy.cycles=manual").Stderr, loop)
 
+	const site = "Leaky.main(Leaky.java:8)"
 	var parsed bridge.LeakReport
 	require.NoError(t, json.NewDecoder(strings.NewReader(run("json", "-Dgojpy.leaks.sample=1").Stdout)).Decode(&parsed))
-	assert.Equal(t, bridge.LeakType{Type: "set", Count: 3, Sites: []bridge.LeakSite{{Site: "Leaky.main(Leaky.java:8)", Count: 3}}}, parsed.Types[0])
+	assert.Equal(t, bridge.LeakType{Type: "set", Count: 3, Sites: []bridge.LeakSite{{Site: site, Count: 3, Stack: []string{site}}}}, parsed.Types[0])
 	assert.Equal(t, []bridge.LeakLoop{{Path: loop, Count: 1}}, parsed.Loops)
 }

@@ -24,6 +24,7 @@ public class WatchedTest {
   @Test void closesAndDrops() { eval("[]").close(); eval("{}"); }
   @Test void keepsOneAndClosesAnOlder() { older.close(); kept = eval("frozenset('a')"); }
   @Test void leavesALoop() { eval("Listener()").close(); }
+  @Test void leavesAWrapper() { try (PyObject names = eval("globals().setdefault('names', [])")) { names.call("append", new Object()); } }
   @Test void failsByItself() { eval("1 / 0"); }
 }`
 
@@ -35,7 +36,9 @@ func TestNoPythonLeaksFailsExactlyTheTestsThatLeaveHandles(t *testing.T) {
 	assert.Equal(t, 1, result.Status)
 	assert.Regexp(t, `\b1 tests successful`, result.Stdout)
 	assert.Regexp(t, `keepsOneAndClosesAnOlder.*\n.*\n.*the test left 1 handle alive\ngojpy leak report.*\n(.*\n){0,2} +1  frozenset`, result.Stdout)
-	assert.Regexp(t, `leavesALoop.*\n.*\n.*the test left 1 handle alive\n(.*\n){2,4}Dead loops.*\n.*Listener.__dict__ → \S+ ⇒ Listener`, result.Stdout)
+	assert.Regexp(t, `leavesALoop.*\n.*\n.*the test left 1 handle and 1 wrapper alive\n(.*\n){4}Dead loops.*\n.*Listener.__dict__ → \S+ ⇒ Listener`, result.Stdout)
+	assert.Contains(t, result.Stdout, "static WatchedTest.kept ⇒ frozenset")
+	assert.Regexp(t, `leavesAWrapper.*\n.*\n.*the test left 1 wrapper alive\n(.*\n){5} +global __main__.names\[…\] ⇒ Object`, result.Stdout)
 	assert.Regexp(t, `failsByItself.*\n.*\n.*Error in Python interpreter`, result.Stdout)
 }
 

@@ -42,7 +42,15 @@ func comparePython(t *testing.T, python string, minor int, free bool) {
 	if minor >= 13 {
 		prelude += include("internal/pycore_object.h") + "#define FREE_MANAGED_DICT_OFFSET MANAGED_DICT_OFFSET\n"
 	}
+	if minor == 10 {
+		prelude += include("frameobject.h") + "#define FRAME_OBJECT_LOCALS offsetof(PyFrameObject, f_localsplus)\n"
+	}
+	if minor == 11 {
+		prelude += include("internal/pycore_frame.h") +
+			"#define FRAME_OBJECT_DATA offsetof(PyFrameObject, f_frame)\n#define FRAME_DATA_LOCALS offsetof(_PyInterpreterFrame, localsplus)\n"
+	}
 	unused := map[string]bool{
+		"FRAME_OBJECT_LOCALS": minor != 10, "FRAME_OBJECT_DATA": minor != 11, "FRAME_DATA_LOCALS": minor != 11,
 		"Py_TPFLAGS_INLINE_VALUES": minor < 13, "MANAGED_DICT_OFFSET": minor < 13 || free, "FREE_MANAGED_DICT_OFFSET": !free,
 		"ARENA_SIZE": minor != 12, "SMALL_REQUEST_THRESHOLD": minor != 12,
 		"_Py_REF_SHARED_SHIFT": !free, "PyObject_free_start": !free,

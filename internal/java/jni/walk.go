@@ -97,7 +97,9 @@ func items[T any](list C.gojni_list) []T { return unsafe.Slice((*T)(list.items),
 func (w *Walk) Whole() bool { return w.c.budget >= 0 }
 
 // Class returns a reference that lasts as long as the walk.
-func (w *Walk) Class(class int32) Ref { return Ref(unsafe.Slice(w.c.classes, len(w.Signatures))[class]) }
+func (w *Walk) Class(class int32) Ref {
+	return Ref(unsafe.Slice(w.c.classes, len(w.Signatures))[class])
+}
 
 // takeClass deletes a local reference, and returns the number of its class, or 0.
 func (w *Walk) takeClass(class Ref) int32 {

@@ -65,6 +65,12 @@
   F(int, PySys_AddAuditHook, (void *hook, void *data), (hook, data)) \
   F(pyobj, PyFunction_GetGlobals, (pyobj f), (f)) \
   F(ssize_t, PyGC_Collect, (void), ()) \
+  F(int, PyGC_Disable, (void), ()) \
+  F(int, PyGC_Enable, (void), ()) \
+  F(pyobj, PyEval_GetFrame, (void), ()) \
+  F(pyobj, PyFrame_GetBack, (pyobj f), (f)) \
+  F(pyobj, PyFrame_GetCode, (pyobj f), (f)) \
+  F(int, PyFrame_GetLineNumber, (pyobj f), (f)) \
   F(int, PyCallable_Check, (pyobj o), (o)) \
   F(int, PyNumber_Check, (pyobj o), (o)) \
   F(int, PySequence_Check, (pyobj o), (o)) \
@@ -128,6 +134,8 @@ typedef struct {
   pystate (*current_state)(void);
   ssize_t (*refcount)(pyobj); // from 3.14
   void (*stop_the_world)(pyobj), (*start_the_world)(pyobj); // from 3.14
+  pyobj (*frame_variable)(pyobj, pyobj); // from 3.12
+  bool frames_apart; // from 3.11, a frame object only points to the variables
   size_t header; // sizeof(PyObject)
 } cpy_api;
 

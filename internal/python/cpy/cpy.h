@@ -106,6 +106,7 @@ typedef struct {
   size_t count, room;
   ssize_t budget; // how many more references may be looked at
   pyobj skipped;
+  bool all; // list every referent
   bool shallow; // leave a function's globals out
   bool watched; // a weak reference or a finaliser can get at the object
   ssize_t references;
@@ -120,6 +121,7 @@ bool cpy_has_instance_dict(pyobj o);
 cpy_weakref cpy_clear_weakref(pyobj o);
 void cpy_watch_heap_listings(void);
 void cpy_stop_others(bool stop);
+pyobj cpy_local(pyobj frame, ssize_t index, pyobj name);
 
 const char *cpy_bind(void *library);
 int cpy_run_main(void);

@@ -8,7 +8,7 @@
 static int note(pyobj o, cpy_facts *f) {
   if (f->budget-- <= 0) return 1; // a reference left out makes its object a root, which is safe
   if (o == f->skipped) return 0;
-  if (!PyObject_IS_GC(o) && !PyType_IsSubtype(cpy_type(o), f->wrapper_type)) return 0;
+  if (!f->all && !PyObject_IS_GC(o) && !PyType_IsSubtype(cpy_type(o), f->wrapper_type)) return 0;
   if (f->count == f->room) {
     pyobj *larger = realloc(f->referents, (2 * f->room + 64) * sizeof(pyobj));
     if (!larger) return 1;
@@ -65,6 +65,18 @@ cpy_weakref cpy_clear_weakref(pyobj o) {
 
 // cpy_stop_others stops or resumes the other threads of a free-threaded build.
 void cpy_stop_others(bool stop) { (stop ? cpy.stop_the_world : cpy.start_the_world)(PyInterpreterState_Get()); }
+
+// cpy_local returns a frame's variable, or None. Up to 3.12, f_locals would leave a copy of them all on the frame.
+pyobj cpy_local(pyobj frame, ssize_t index, pyobj name) {
+  pyobj value;
+  if (cpy.frame_variable) {
+    if ((value = cpy.frame_variable(frame, name))) return value;
+    PyErr_Clear();
+  } else {
+    value = ((pyobj *)(cpy.frames_apart ? *(uintptr_t *)(frame + FRAME_OBJECT_DATA) + FRAME_DATA_LOCALS : frame + FRAME_OBJECT_LOCALS))[index];
+  }
+  return cpy_retain(value ? value : cpy.None);
+}
 
 static int audit(const char *event, pyobj arguments, void *data) {
   (void)arguments, (void)data;

@@ -52,6 +52,20 @@ func (i Inspector) Inspect(p Ptr) (references int64, wrapper bool, referents []u
 	return int64(i.facts.references), bool(i.facts.wrapper), referents
 }
 
+// ListAll has Inspect leave no referent out.
+func (i Inspector) ListAll() { i.facts.all = true }
+
+// WithoutCollector keeps what f allocates from starting a collection, which would run finalisers.
+func WithoutCollector(f func()) {
+	if C.PyGC_Disable() != 0 {
+		defer C.PyGC_Enable()
+	}
+	f()
+}
+
+// BasicSize is the tp_basicsize of a type.
+func (p Ptr) BasicSize() int { return int(Body[C.PyTypeObject_body](p).tp_basicsize) }
+
 // Limit lets Inspect look at only that many more references. From then on it also leaves the globals of functions out.
 func (i Inspector) Limit(references int) {
 	i.facts.budget, i.facts.shallow = C.ssize_t(references), true

@@ -37,7 +37,7 @@ typedef struct { pyobj _0, wr_callback; } PyWeakReference_body;
 typedef struct {
   ssize_t _0;
   const char *tp_name;
-  ssize_t _1[3], tp_vectorcall_offset, _2[13];
+  ssize_t tp_basicsize, _1[2], tp_vectorcall_offset, _2[13];
   unsigned long tp_flags;
   ssize_t _3[4], tp_weaklistoffset, _4[9], tp_dictoffset;
 } PyTypeObject_body;
@@ -54,4 +54,6 @@ enum { METH_KEYWORDS = 0x2, METH_FASTCALL = 0x80, T_OBJECT = 6, T_PYSSIZET = 19,
 enum { _PyStatus_TYPE_ERROR = 1, _PyStatus_TYPE_EXIT = 2, PYMEM_DOMAIN_RAW = 0 };
 enum { _Py_REF_SHARED_SHIFT = 2 };                            // without a GIL
 enum { Py_TPFLAGS_INLINE_VALUES = 1 << 2, MANAGED_DICT_OFFSET = -24, FREE_MANAGED_DICT_OFFSET = -8 }; // from 3.13
+enum { FRAME_OBJECT_LOCALS = 352 };                           // in 3.10
+enum { FRAME_OBJECT_DATA = 24, FRAME_DATA_LOCALS = 72 };      // in 3.11
 enum { ARENA_SIZE = 1 << 20, SMALL_REQUEST_THRESHOLD = 512 }; // in 3.12

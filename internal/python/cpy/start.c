@@ -19,6 +19,8 @@ const char *cpy_bind(void *library) {
   if (!(found = dlsym(library, "PyThreadState_GetUnchecked"))) FIND("_PyThreadState_UncheckedGet")
   cpy.current_state = found;
   cpy.refcount = dlsym(library, "Py_REFCNT");
+  cpy.frame_variable = dlsym(library, "PyFrame_GetVar");
+  cpy.frames_apart = dlsym(library, "PyFrame_GetLocals");
   cpy.stop_the_world = dlsym(library, "_PyEval_StopTheWorld");
   cpy.start_the_world = dlsym(library, "_PyEval_StartTheWorld");
 

@@ -42,7 +42,10 @@ public final class Bridge {
     return Backend.get().collectCycles();
   }
 
-  /** Lists the live handles by Python type, and the dead loops. It forces a Java collection. */
+  /**
+   * Lists the live handles and wrappers by type, the paths that hold them, and the dead loops. It
+   * stops both runtimes while it walks their heaps.
+   */
   public static String leakReport() {
     return Backend.get().leakReport(false);
   }
@@ -58,6 +61,14 @@ public final class Bridge {
    */
   public static LongSupplier watchHandles() {
     return Backend.get().watchHandles();
+  }
+
+  /**
+   * Starts to watch a test. Running the result throws an {@link AssertionError}, with the paths that
+   * hold them, if handles or wrappers that were made since this call are still alive.
+   */
+  public static Runnable watchLeaks() {
+    return Backend.get().watchLeaks();
   }
 
   /** Opens a scope, which closes the handles that this thread makes until it is closed itself. */

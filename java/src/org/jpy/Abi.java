@@ -135,6 +135,12 @@ final class Abi {
   static final int ASK_CLOSE_LIBRARY = 28;
   static final int ASK_LIBRARY_ERROR = 29;
   static final int ASK_TRUSTED_LOOKUP = 30;
+  static final int ASK_OUTER_STACK = 31;
+  static final int ASK_WATCH = 32;
+  static final int ASK_LEAKS_SINCE = 33;
+  static final int ASK_STACKS = 34;
+  static final int SITE_FRAMES = 8;
+  static final String NOTICER_NAME = "PyObject-notice";
   static final String WORKER_NAME = "PyObject-cleanup";
 
   private Abi() {}

@@ -68,6 +68,17 @@ final class Additions extends Backend {
   }
 
   @Override
+  public Runnable watchLeaks() {
+    long watch = (Long) Natives.ask(Abi.ASK_WATCH);
+    return () -> {
+      String failure = (String) Natives.ask(Abi.ASK_LEAKS_SINCE, watch, null);
+      if (!failure.isEmpty()) {
+        throw new AssertionError(failure);
+      }
+    };
+  }
+
+  @Override
   public PyObject call(PyObject target, String name, List<?> args, Map<String, ?> keywords) {
     Objects.requireNonNull(name, "name must not be null");
     Object[] values = args.toArray();

@@ -24,8 +24,8 @@ final class Handle extends PhantomReference<Object> {
 
   Handle next;
 
-  /** Where the handle was made, if it was sampled. */
-  String site;
+  /** What leak reports know of it, or null. */
+  Census.Note note;
 
   /** While it is marked, the handles and wrappers that share its mirror. The GIL guards it. */
   Mirrors.Group group;
@@ -55,7 +55,7 @@ final class Handle extends PhantomReference<Object> {
     Handle handle = new Handle(owner, pointer, run);
     int sample = Run.siteSample;
     if (sample > 0) {
-      handle.site = Sites.sample(sample);
+      handle.note = Sites.sample(sample);
     }
     if (Run.cleansOnInit) {
       Natives.ask(Abi.ASK_CONSTRUCTED);

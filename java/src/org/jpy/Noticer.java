@@ -21,7 +21,7 @@ final class Noticer extends Thread {
   private static Thread thread;
 
   private Noticer() {
-    super(null, null, "PyObject-notice", 0, false);
+    super(null, null, Abi.NOTICER_NAME, 0, false);
     setDaemon(true);
     setContextClassLoader(null);
   }

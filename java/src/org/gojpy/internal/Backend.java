@@ -42,6 +42,8 @@ public abstract class Backend {
 
   public abstract LongSupplier watchHandles();
 
+  public abstract Runnable watchLeaks();
+
   public abstract PyObject call(
       PyObject target, String name, List<?> args, Map<String, ?> keywords);
 

@@ -1,0 +1,157 @@
+// Package roots finds out what holds the live handles and wrappers. It copies the shape of both heaps for package leaks,
+// and names what lies on the paths. It runs none of the program's code.
+package roots
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gojpy/gojpy/internal/interop"
+	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/leaks"
+	"github.com/gojpy/gojpy/internal/platform"
+	"github.com/gojpy/gojpy/internal/python/cpy"
+	"github.com/gojpy/gojpy/internal/python/interp"
+)
+
+const mostRoots = 200
+
+// Finder holds what outlasts one report. The callers of its methods hold the GIL, but for Sample and Watch.
+type Finder struct {
+	border  *interop.Border
+	history leaks.History
+
+	watching sync.Mutex // orders the watches
+	watch    atomic.Int32
+
+	noting   sync.Mutex // nothing under it needs the GIL
+	wrappers map[cpy.Ptr]note
+	stacks   map[string]string // so that equal ones share memory
+}
+
+// New returns the Finder of a border.
+func New(border *interop.Border) *Finder {
+	return &Finder{border: border, wrappers: map[cpy.Ptr]note{}, stacks: map[string]string{}}
+}
+
+// search is the making of one report.
+type search struct {
+	*Finder
+	census
+	since  int32
+	report leaks.Report
+	graph  leaks.Graph
+
+	// expected counts the wrappers that the report is about. The constants of Java's types are not among them.
+	expected  int
+	constants map[jni.Ref]bool
+}
+
+// Report describes what has been made since a watch began, or with 0 everything. It has no loops yet.
+func (f *Finder) Report(watch int32) (leaks.Report, error) {
+	s := &search{Finder: f, since: watch, constants: f.constants()}
+	s.report = leaks.Report{Loops: []leaks.Loop{}, JavaTypes: []leaks.Type{}, Roots: []leaks.Root{}, Unseen: []string{}}
+	err := f.withCensus(watch, func(c census) {
+		s.census = c
+		s.report.Types, s.report.Handles = c.types()
+		if s.countWrappers(); s.report.Handles+s.expected > 0 {
+			if failure := s.explain(); failure != nil {
+				s.report.Wrappers = s.expected
+				s.unseen("Roots were not looked for: %v.", failure)
+			}
+		}
+	})
+	if watch == 0 {
+		f.history.Compare(s.report.Roots)
+	}
+	if left := len(s.report.Roots) - mostRoots; left > 0 {
+		s.report.Roots = s.report.Roots[:mostRoots]
+		s.unseen("The smallest paths are left out: %d.", left)
+	}
+	return s.report, err
+}
+
+func (s *search) countWrappers() {
+	if s.since > 0 {
+		s.expected = s.wrappersSince(s.since, s.constants)
+	} else {
+		s.expected = max(0, int(interp.Stats().Wrappers)-len(s.constants))
+	}
+}
+
+func (s *search) unseen(format string, args ...any) {
+	s.report.Unseen = append(s.report.Unseen, leaks.Printable(fmt.Sprintf(format, args...)))
+}
+
+// budget is the memory that a walk may take. A process that leaks may have little left.
+func budget() int64 {
+	limit := platform.MachineMemory()
+	if set := interp.Settings().Memory; set > 0 {
+		limit = min(limit, set)
+	}
+	return max((limit-platform.Resident())/2, 32<<20)
+}
+
+func (s *search) explain() error {
+	if !cpy.CanStopOthers() {
+		return errors.New("this free-threaded Python cannot stop its threads (use 3.14t or later)")
+	}
+	python, err := newPythonHeap(s)
+	if err != nil {
+		return err
+	}
+	defer platform.TrimHeap()
+	defer python.close()
+	java := &javaHeap{search: s}
+	defer java.close()
+
+	var tree *leaks.Tree
+	python.whileStopped(func() {
+		s.countWrappers()
+		python.walk()
+		if err = java.walk(python); err == nil {
+			tree = s.graph.Search()
+			python.keep(tree)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	python.measureBuffers()
+	s.report.Roots = tree.Roots([2]leaks.Namer{leaks.InPython: python, leaks.InJava: java})
+
+	var types leaks.Census
+	for _, w := range python.wrappers {
+		if w.counted {
+			types.Add(java.Type(w.target), w.stack)
+		}
+	}
+	s.report.JavaTypes, s.report.Wrappers = types.Types()
+	if missing := s.expected - s.report.Wrappers; missing > 0 {
+		s.report.Wrappers = s.expected
+		s.unseen("No path was found to %s, which compiled code or an unfinished expression may hold.", leaks.Counted(missing, "wrapper"))
+	}
+	s.explainGaps(tree, java)
+	return nil
+}
+
+func (s *search) explainGaps(tree *leaks.Tree, java *javaHeap) {
+	pathless, inGo := 0, 0
+	for _, h := range s.handles {
+		switch {
+		case !h.counted:
+		case h.place < 0 && h.stack == "":
+			inGo++
+		case h.place >= 0 && !tree.Reached(leaks.InJava.Node(java.owners[h.place])):
+			pathless++
+		}
+	}
+	if pathless > 0 {
+		s.unseen("No root leads to %s, as in a dead loop.", leaks.Counted(pathless, "handle"))
+	}
+	if inGo > 0 && interp.Cells.Sample.Load() == 0 {
+		s.unseen("Go's variables cannot be named. Set gojpy.leaks.sample=1 to see where its handles were made.")
+	}
+}
