@@ -41,7 +41,8 @@ func (h *Host) LeaksSince(watch int32) (failure string, err error) {
 
 func (h *Host) report(watch int32) (leaks.Report, error) {
 	report, err := h.roots.Report(watch)
-	if err == nil {
+	// Loops are not told apart by age, so a test hears of them only if something of its own has no root.
+	if err == nil && (watch == 0 || len(report.Unseen) > 0) {
 		var failure error
 		if report.Loops, failure = h.cycles.Loops(); failure != nil {
 			report.Note = failure.Error()

@@ -3,6 +3,7 @@ package cycles_test
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -238,15 +239,16 @@ Live wrappers of Java objects: 1
 Dead loops across the heaps, which only a cycle pass frees:
         1  ` + loop + `
 What holds them, largest first:
-  3 × set, 996 B
+  3 × set, some bytes
     static Leaky.KEPT[…] ⇒ set
 No root leads to 1 handle, as in a dead loop.
 `
+	size := regexp.MustCompile(`[\d.]+ (Ki)?B\b`) // which differs among Pythons
 	for _, ending := range []string{"return", "exit", "stop"} {
-		assert.Equal(t, report, run(ending, "-Dgojpy.leaks=true").Stderr, ending)
+		assert.Equal(t, report, size.ReplaceAllString(run(ending, "-Dgojpy.leaks=true").Stderr, "some bytes"), ending)
 	}
 	for _, ending := range []string{"return", "exit"} {
-		assert.Equal(t, report, run(ending, "-Dgojpy.leaks=true", "-XX:+UseZGC").Stderr, ending)
+		assert.Equal(t, report, size.ReplaceAllString(run(ending, "-Dgojpy.leaks=true", "-XX:+UseZGC").Stderr, "some bytes"), ending)
 	}
 	for _, ending := range []string{"", "System.exit(0)"} {
 		assert.Contains(t, python(t, nil, "Listener(); "+ending, "-Dgojpy.leaks=true", "-Dgojpy.cycles=manual", "-J-XX:+UseZGC").Stderr, loop)
