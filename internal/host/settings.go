@@ -77,8 +77,8 @@ func (h *Host) configure(s settings.Settings) {
 
 // spread tells C and Java of the settings that they act on.
 func (h *Host) spread(s settings.Settings) {
-	h.border.Configure(s.HoldGIL, s.Wrap)
 	h.roots.Sample(s.LeakSample)
+	h.border.Configure(s.HoldGIL, s.LazyGIL, s.Wrap)
 	onInit := s.Strategy.New(s.Tuning()).Occasions().Constructed
 	_ = h.border.InJava(func(env jni.Env) bool { // without a JVM there is nobody to tell
 		return h.java.configure.Do(env, jni.Bool(onInit), jni.Value(s.LeakSample))

@@ -62,10 +62,11 @@ func New(owner Owner) *Border {
 	return active
 }
 
-// Configure says whether calls into Java keep the GIL, and whether an int that does not fit is narrowed.
-func (b *Border) Configure(hold, wrap bool) {
+// Configure says whether all calls into Java keep the GIL or the brief ones do, and whether an int that does not fit is narrowed.
+func (b *Border) Configure(hold, lazy, wrap bool) {
 	b.wraps.Store(wrap)
 	atomic.StoreInt32((*int32)(&C.interop.hold), int32(jni.Bool(hold)))
+	atomic.StoreInt32((*int32)(&C.interop.lazy), int32(jni.Bool(lazy)))
 }
 
 // localRoom is how many local references one operation may hold.

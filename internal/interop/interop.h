@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../java/jni/gojni.h"
-#include "../python/cpy/crossing.h"
+#include "../python/cpy/lazy.h"
 
 // The body of a wrapper. It has no reference until its constructor has run.
 typedef struct {
@@ -37,6 +37,7 @@ typedef struct interop_plan {
   int32_t count, how, epoch, result_class;
   char result;
   bool may_be_proxy;
+  cpy_pace pace;
   interop_guard guards[INTEROP_MOST_GUARDS];
 } interop_plan;
 
@@ -50,6 +51,7 @@ typedef struct {
 
 typedef struct {
   int hold; // keep the GIL during calls into Java
+  int lazy; // keep it during those that have been brief
   int epoch; // plans of another are void
   int noting; // Go wants to hear of each new wrapper
   int dead; // the JVM has ended

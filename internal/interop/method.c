@@ -64,18 +64,20 @@ static inline pyobj from_reference(JNIEnv *env, const interop_plan *p, uintptr_t
   return result;
 }
 
-static inline pyobj replay(JNIEnv *env, const interop_plan *p, const pyobj *args, jvalue *values, unsigned made) {
+static inline pyobj replay(JNIEnv *env, interop_plan *p, const pyobj *args, jvalue *values, unsigned made) {
   // The plan is freed with its run, which may end while the GIL is dropped.
   int how = p->how, skipped = p->count && (how != GOJNI_STATIC || p->guards[0].to == INTEROP_SKIP);
   char letter = p->result;
   jobject target = how == GOJNI_VIRTUAL ? values[0].l : (jobject)p->target;
   jmethodID method = (jmethodID)p->method;
 
-  cpy_crossing c = cpy_drop(interop_keeps_gil());
+  bool keep = interop_keeps_gil(), lazy = !keep && CPY_LOAD(interop.lazy) && !cpy_free_threaded();
+  cpy_lazy_call call;
+  cpy_crossing c = lazy ? cpy_drop_lazily(&p->pace, &call) : cpy_drop(keep);
   jvalue v = gojni_call(env, how, letter, target, method, values + skipped);
   bool threw = how == GOJNI_CONSTRUCTOR ? !v.l : gojni_pending(env);
   forget(env, values, made);
-  int64_t now = cpy_retake(c);
+  int64_t now = lazy ? cpy_retake_lazily(c, &p->pace, &call) : cpy_retake(c);
   if (CPY_LOAD(interop.dead)) return PyErr_SetString(cpy.RuntimeError, "jpy: No JVM available."), 0;
   if (threw) return interopRaise((uintptr_t)env);
 

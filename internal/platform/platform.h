@@ -45,3 +45,12 @@ bool platform_faults_blocked(void);
 bool platform_is_handled(int number);
 void platform_default_signal(int number);
 void platform_raise_here(int number);
+
+// nudge.c
+typedef struct {
+  uintptr_t start, end;
+} platform_span;
+platform_span platform_code_around(void *function);
+void platform_on_nudge(void (*handle)(uintptr_t at));
+void platform_allow_nudges(void);
+void platform_nudge(int thread);

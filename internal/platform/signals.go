@@ -44,3 +44,6 @@ func KeepingSignalStack(f func()) {
 	defer C.sigaltstack(&stack, nil)
 	f()
 }
+
+// Nudge runs the handler that platform_on_nudge was given, on one of this process's threads.
+func Nudge(thread int) { C.platform_nudge(C.int(thread)) }

@@ -43,6 +43,7 @@ type Settings struct {
 	ActiveSleep  time.Duration
 	PassiveSleep time.Duration
 	HoldGIL      bool          // keep the GIL during calls into Java
+	LazyGIL      bool          // keep it during those that are brief
 	Wrap         bool          // narrow an int that does not fit
 	Collect      bool          // adaptive may force collections
 	Pause        time.Duration // the longest pause that it may force, but to keep the limit
@@ -103,7 +104,8 @@ func read(lookup Lookup, override string) (Settings, error) {
 	s.Batch = r.number(BatchKey, 1, s.Batch)
 	s.ActiveSleep = r.millis(ActiveSleepKey, s.ActiveSleep)
 	s.PassiveSleep = r.millis(PassiveSleepKey, s.PassiveSleep)
-	s.HoldGIL = r.choice(GILKey, "drop", "hold") == "hold"
+	gil := r.choice(GILKey, "drop", "hold", "lazy")
+	s.HoldGIL, s.LazyGIL = gil == "hold", gil == "lazy"
 	s.Wrap = r.choice(OverflowKey, "error", "wrap") == "wrap"
 	s.Collect = r.choice(CollectKey, "auto", "never") == "auto"
 	s.Pause = r.millis(PauseKey, s.Pause)

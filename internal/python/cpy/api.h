@@ -25,6 +25,7 @@
   P(PyConfig_Clear, (void *c), (c)) \
   F(PyStatus, Py_InitializeFromConfig, (void *c), (c)) \
   F(int, PyGILState_Ensure, (void), ()) \
+  P(PyGILState_Release, (int held), (held)) \
   F(pystate, PyGILState_GetThisThreadState, (void), ()) \
   F(pystate, PyEval_SaveThread, (void), ()) \
   P(PyEval_RestoreThread, (pystate s), (s)) \

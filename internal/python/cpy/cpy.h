@@ -24,6 +24,9 @@ typedef struct cpy_thread {
   int destructing; // the part of quiet that is inside a destructor
   int interrupted; // KeyboardInterrupts aimed at it; other threads write this one
   int holds; // depth of jpy.hold_gil()
+  struct cpy_lazy_call *lazy; // the call that keeps the GIL until it is nudged
+  bool hears; // nudges reach it
+  int64_t left; // when it last gave the GIL up while there was a queue
   int activity, role;
   int64_t since; // when the activity began
   int64_t counters[CPY_COUNTERS];
@@ -77,6 +80,7 @@ bool cpy_close(pyobj ref, uint32_t run);
 void cpy_threads_init(void);
 void cpy_drop_own_state(void *thread);
 void cpy_set_gate(int gate);
+uint32_t cpy_begin_run(void);
 int cpy_list_threads(cpy_thread *to, int room);
 void cpy_totals(int64_t *counters, int64_t *latency);
 
@@ -129,9 +133,10 @@ void cpy_watch_arenas(void);
 void cpy_fit_stack(void);
 ssize_t cpy_refcount(pyobj o);
 void cpy_share_reference(pyobj o);
+static inline bool cpy_free_threaded(void) { return cpy.header > 2 * sizeof(pyobj); }
 // cpy_share makes an owned reference fit for a handle, which any thread may release.
 static inline pyobj cpy_share(pyobj o) {
-  if (cpy.header > 2 * sizeof(pyobj) && o) cpy_share_reference(o);
+  if (cpy_free_threaded() && o) cpy_share_reference(o);
   return o;
 }
 

@@ -19,21 +19,54 @@ void cpy_time_call(cpy_thread *t, int64_t took);
 void cpy_take_with_new_state(cpy_thread *t);
 void cpy_note_wait(cpy_thread *t, int role, int64_t took);
 void cpy_let_strategy_work(cpy_thread *t, int64_t now, bool poll);
+void cpy_hand_over(cpy_thread *t);
+
+// admission.c
+typedef struct {
+  _Alignas(PLATFORM_CACHE_LINE) int contenders; // the threads that have been let in, and do not have the GIL yet
+  int length;
+  cpy_thread *latest; // the last of them to get it; only compared
+  int64_t left; // the latest of the threads' own
+} cpy_queue_state;
+extern cpy_queue_state cpy_queue;
+void cpy_await_turn(cpy_thread *t, int ahead);
+void cpy_begin_turn(cpy_thread *t);
+void cpy_admit(void);
+
+CPY_INLINE bool cpy_is_over(void) {
+  int gate = __atomic_load_n(&cpy_state.gate, __ATOMIC_SEQ_CST);
+  return gate == CPY_DOWN || gate == CPY_FINALISING;
+}
 
 // By the coarse clock a short wait counts as one whole step or not at all, which is right on average.
 CPY_INLINE int64_t cpy_now(void) { return platform_now(CPY_LOAD(cpy_state.exact)); }
 
-// cpy_take waits for the GIL, and returns the time at which it got it.
-CPY_INLINE int64_t cpy_take(cpy_thread *t, pystate state, int role, int64_t began) {
-  enum { UNCONTENDED = 1000 }; // taking a free GIL costs fewer nanoseconds, and does not count as waiting
+CPY_INLINE void cpy_begin_wait(cpy_thread *t, int role, int64_t began) {
   CPY_STORE(t->role, role);
   CPY_STORE(t->since, began);
   CPY_STORE(t->activity, CPY_WAITING);
-  if (state) PyEval_RestoreThread(state);
-  else cpy_take_with_new_state(t);
+}
+
+// cpy_end_wait returns the time.
+CPY_INLINE int64_t cpy_end_wait(cpy_thread *t, int role, int64_t began) {
+  enum { UNCONTENDED = 1000 }; // taking a free GIL costs fewer nanoseconds, and does not count as waiting
   int64_t now = cpy_now();
   if (now - began > UNCONTENDED) cpy_note_wait(t, role, now - began);
   return now;
+}
+
+// cpy_contend makes the thread a contender. It fails if the run has ended while the thread stood in the queue.
+CPY_INLINE bool cpy_contend(cpy_thread *t, uint32_t run) {
+  int ahead = __atomic_fetch_add(&cpy_queue.contenders, 1, __ATOMIC_SEQ_CST);
+  if (ahead <= 0 && !CPY_LOAD(cpy_queue.length)) return true;
+  cpy_await_turn(t, ahead);
+  return !cpy_is_over() && run == CPY_LOAD(cpy_state.run);
+}
+
+CPY_INLINE void cpy_stop_contending(cpy_thread *t) {
+  if (CPY_LOAD(cpy_queue.latest) != t) cpy_begin_turn(t);
+  __atomic_fetch_sub(&cpy_queue.contenders, 1, __ATOMIC_SEQ_CST);
+  if (__atomic_load_n(&cpy_queue.length, __ATOMIC_SEQ_CST)) cpy_admit();
 }
 
 // cpy_tend lets the strategy work as a bridge call ends. No exception may be pending.
@@ -56,6 +89,7 @@ CPY_INLINE int cpy_refusal(cpy_thread *t, uint32_t run) {
 // cpy_enter passes the gate and takes the GIL, unless the result has a refusal. Run 0 is any run.
 CPY_INLINE cpy_crossing cpy_enter(int role, uint32_t run) {
   cpy_thread *t = cpy_self();
+  if (CPY_LOAD(t->lazy)) cpy_hand_over(t);
   cpy_crossing c = {.thread = t, .role = role, .was = t->activity};
   // The stopper closes the gate and then reads the counts, so one of us sees the other.
   __atomic_store_n(&t->calls, t->calls + 1, __ATOMIC_SEQ_CST);
@@ -64,11 +98,24 @@ CPY_INLINE cpy_crossing cpy_enter(int role, uint32_t run) {
     return c;
   }
   c.run = CPY_LOAD(cpy_state.run);
-  t->depth++;
   pystate state = PyGILState_GetThisThreadState();
-  c.took = !state || state != cpy.current_state();
-  c.began = cpy_now();
-  c.now = c.took ? cpy_take(t, state, role, c.began) : c.began;
+  c.now = c.began = cpy_now();
+  if ((c.took = !state || state != cpy.current_state())) {
+    // Others may be waiting for a call that is under way, or for cleanup, so those go round the queue.
+    bool queues = !t->depth && role != CPY_CLEANUP && !cpy_free_threaded();
+    cpy_begin_wait(t, role, c.began);
+    if (queues && !cpy_contend(t, c.run)) {
+      c.refusal = ABI_STATUS_SHUTTING_DOWN;
+      CPY_STORE(t->activity, c.was);
+      CPY_STORE(t->calls, t->calls - 1);
+      return c;
+    }
+    if (state) PyEval_RestoreThread(state);
+    else cpy_take_with_new_state(t);
+    if (queues) cpy_stop_contending(t);
+    c.now = cpy_end_wait(t, role, c.began);
+  }
+  t->depth++;
   CPY_STORE(t->activity, CPY_IN_PYTHON);
   return c;
 }
@@ -78,6 +125,7 @@ CPY_INLINE void cpy_leave(cpy_crossing c) {
   t->depth--;
   if (c.role == CPY_CALL || c.role == CPY_CLOSE) cpy_tend(t, c.now);
   if (c.took) PyEval_SaveThread();
+  if (CPY_LOAD(cpy_queue.length)) CPY_STORE(cpy_queue.left, t->left = platform_now(true));
   CPY_STORE(t->activity, c.was);
   if (c.role == CPY_CALL && CPY_LOAD(cpy_state.timing)) cpy_time_call(t, cpy_now() - c.began);
   __atomic_store_n(&t->calls, t->calls - 1, __ATOMIC_RELEASE);
@@ -98,12 +146,13 @@ CPY_INLINE int64_t cpy_retake(cpy_crossing c) {
   cpy_thread *t = c.thread;
   int64_t now = cpy_now();
   if (c.dropped) {
-    CPY_STORE(t->activity, CPY_WAITING);
+    cpy_begin_wait(t, CPY_RETURN, now);
     // A daemon thread that outlives its run would wake in the next one on freed state.
     int gate = __atomic_load_n(&cpy_state.gate, __ATOMIC_ACQUIRE);
     bool over = gate == CPY_DOWN || (gate == CPY_FINALISING && t != CPY_LOAD(cpy_state.stopper));
     if (over || c.run != CPY_LOAD(cpy_state.run)) cpy_park();
-    now = cpy_take(t, c.dropped, CPY_RETURN, now);
+    PyEval_RestoreThread(c.dropped);
+    now = cpy_end_wait(t, CPY_RETURN, now);
   }
   t->depth--;
   CPY_STORE(t->activity, c.was);

@@ -17,7 +17,7 @@ void cpy_time_call(cpy_thread *t, int64_t took) {
 
 // The state is never paired with PyGILState_Release: it lasts until the thread or the run ends.
 void cpy_take_with_new_state(cpy_thread *t) {
-  if (cpy.header > 2 * sizeof(pyobj) && !t->own_run) platform_before_thread_keys_end(cpy_drop_own_state, t);
+  if (cpy_free_threaded() && !t->own_run) platform_before_thread_keys_end(cpy_drop_own_state, t);
   PyGILState_Ensure();
   t->own_state = PyGILState_GetThisThreadState();
   t->own_run = CPY_LOAD(cpy_state.run);
@@ -33,6 +33,14 @@ void cpy_note_wait(cpy_thread *t, int role, int64_t took) {
 void cpy_set_gate(int gate) {
   CPY_STORE(cpy_state.stopper, gate == CPY_CLOSING || gate == CPY_FINALISING ? cpy_self() : NULL);
   __atomic_store_n(&cpy_state.gate, gate, __ATOMIC_SEQ_CST);
+  if (cpy_is_over()) cpy_admit();
+}
+
+uint32_t cpy_begin_run(void) {
+  CPY_STORE(cpy_queue.contenders, 0); // any that are left hang in the last interpreter
+  uint32_t run = __atomic_add_fetch(&cpy_state.run, 1, __ATOMIC_SEQ_CST);
+  cpy_set_gate(CPY_OPEN);
+  return run;
 }
 
 void cpy_let_strategy_work(cpy_thread *t, int64_t now, bool poll) {
@@ -71,6 +79,7 @@ void cpy_end_forked_child(void) {
 }
 
 bool cpy_has_gil(void) {
+  if (cpy_enrolled) cpy_hand_over(cpy_enrolled); // or the answer could change at any moment
   pystate state = PyGILState_GetThisThreadState();
   return state && state == cpy.current_state();
 }

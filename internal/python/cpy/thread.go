@@ -56,11 +56,7 @@ const (
 )
 
 // BeginRun gives the interpreter its next number, and opens the gate.
-func BeginRun() uint32 {
-	run := atomic.AddUint32((*uint32)(&C.cpy_state.run), 1)
-	SetGate(Open)
-	return run
-}
+func BeginRun() uint32 { return uint32(C.cpy_begin_run()) }
 
 // Run returns the number of the latest run. It needs no GIL.
 func Run() uint32 { return atomic.LoadUint32((*uint32)(&C.cpy_state.run)) }
