@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from importlib import import_module
 from typing import Any, NoReturn
 
@@ -23,6 +24,8 @@ class Bridge:
     # Each makes a direct ByteBuffer over Python's memory.
     share: Callable[[Any], Any] = _lacking
     share_writable: Callable[[Any], Any] = _lacking
+    longs: Callable[[list[int]], Any] = _lacking
+    cast: Callable[[Any, Any], Any] = _lacking
 
     def find(self, name: str) -> Any:
         return self.find_class("org.gojpy.bench." + name)
@@ -34,15 +37,21 @@ def connect(name: str) -> Bridge:
     if name == "gojpy":
         jpy = import_module("jpy")
         return Bridge(
-            jpy.get_type, jpy.to_list, jpy.hold_gil, jpy.byte_buffer, lambda data: jpy.byte_buffer(data, writable=True)
+            jpy.get_type,
+            jpy.to_list,
+            jpy.hold_gil,
+            jpy.byte_buffer,
+            lambda data: jpy.byte_buffer(data, writable=True),
+            partial(jpy.array, "long"),
+            jpy.cast,
         )
     if name == "jpy":
         import_module("jpyutil").init_jvm(jvm_classpath=class_path)
         jpy = import_module("jpy")
-        return Bridge(jpy.get_type, share=jpy.byte_buffer)
+        return Bridge(jpy.get_type, share=jpy.byte_buffer, longs=partial(jpy.array, "long"), cast=jpy.cast)
     if name == "jpype":
         jpype = import_module("jpype")
         jpype.startJVM(classpath=class_path)
         share = import_module("jpype.nio").convertToDirectBuffer
-        return Bridge(jpype.JClass, share=share, share_writable=share)
+        return Bridge(jpype.JClass, share=share, share_writable=share, longs=jpype.JLong[:], cast=jpype.JObject)
     return Bridge(import_module(name).findClass)

@@ -2,6 +2,13 @@
 
 import sys
 
+TYPE_CHECKING = False  # An import would count towards the start.
+if TYPE_CHECKING:
+    from collections.abc import Sized
+
+WORDS = list(map(str, range(100)))
+COUNTS = {word: word for word in WORDS}
+
 
 def add(a: int, b: int) -> int:
     return a + b
@@ -11,8 +18,20 @@ def echo(text: str) -> str:
     return text
 
 
+def size(items: "Sized") -> int:
+    return len(items)
+
+
+def fail() -> None:
+    raise ValueError("as asked")
+
+
 def nothing() -> None:
     pass
+
+
+class Record:
+    size = 1007
 
 
 class Token:

@@ -7,6 +7,7 @@ from functools import partial
 import arrays
 import calls
 import lists
+import operations
 from bridges import Bridge, connect
 
 MEASURES: dict[str, Callable[[Bridge], float]] = {
@@ -25,6 +26,7 @@ MEASURES: dict[str, Callable[[Bridge], float]] = {
     "share-to-java-small": partial(arrays.share_to_java, size=arrays.SMALL_SIZE),
     "share-to-python": partial(arrays.share_to_python, size=arrays.SIZE),
     "share-to-python-small": partial(arrays.share_to_python, size=arrays.SMALL_SIZE),
+    **{name: partial(operations.measure, operation=operation) for name, operation in operations.ALL.items()},
     **{
         f"{way.__name__}-{threads}{'-busy' * busy}": partial(lists.read, way=way, threads=threads, busy=busy)
         for way in (lists.get, lists.hold, lists.bulk)

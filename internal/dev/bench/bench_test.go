@@ -70,7 +70,7 @@ func TestAWholeRunHasEveryRowOnEveryBridgeThatCanDoIt(t *testing.T) {
 		}
 		if r.against.measure != "" {
 			assert.True(t, runs(measure{r.measure.job, r.against.measure}, gojpy), "the reference of %s", r.name)
-		} else {
+		} else if r.against.limit == 0 {
 			assert.True(t, slices.ContainsFunc(r.against.peers, r.able), "%s has a peer to compare with", r.name)
 		}
 	}

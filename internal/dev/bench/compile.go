@@ -21,16 +21,17 @@ const (
 )
 
 // compile returns the class path for one bridge: the benchmarks, its link to them, and its jar, if it has one.
-func compile(link, jar string) (string, error) {
+func compile(b bridge, jar string) (string, error) {
 	jmh, errJMH := toolchain.ClassPath("org.openjdk.jmh:jmh-generator-annprocess:" + jmhVersion)
 	files, err := toolchain.Sources(javaSources, ".java")
 	if err := errors.Join(errJMH, err); err != nil {
 		return "", err
 	}
-	// The other links need bridges that may not be installed.
+	// A file whose name begins with a bridge's needs that bridge, which may not be installed. gojpy has jpy's API.
 	files = slices.DeleteFunc(files, func(file string) bool {
-		name := strings.TrimSuffix(filepath.Base(file), ".java")
-		return strings.HasSuffix(name, "Link") && name != "Link" && name != link
+		return slices.ContainsFunc(bridges, func(needed bridge) bool {
+			return strings.HasPrefix(strings.ToLower(filepath.Base(file)), needed.word()) && needed != b && (needed != jpy || b != gojpy)
+		})
 	})
 	libraries := toolchain.PathList(jar, jmh)
 	sum := sha256.New()

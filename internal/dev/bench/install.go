@@ -127,6 +127,6 @@ func (s *stage) install(key hostKey) (h host, err error) {
 	if err != nil {
 		return h, err
 	}
-	h.classPath, err = compile(h.link, jar)
+	h.classPath, err = compile(key.bridge, jar)
 	return h, err
 }

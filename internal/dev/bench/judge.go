@@ -14,6 +14,13 @@ func compare(r row, s samples) (c comparison) {
 	if r.against.measure != "" {
 		c.label, c.reference = r.against.label, s[seriesKey{measure{r.measure.job, r.against.measure}, gojpy}]
 	}
+	own := s[seriesKey{r.measure, gojpy}]
+	if r.against.limit != 0 {
+		c.label, c.reference = r.against.label, series{}
+		for round := range own {
+			c.reference[round] = []float64{float64(r.against.limit)}
+		}
+	}
 	for _, peer := range r.against.peers {
 		switch times := s[seriesKey{r.measure, peer}]; {
 		case !r.able(peer):
@@ -23,7 +30,6 @@ func compare(r row, s samples) (c comparison) {
 			c.label, c.reference = string(peer), times
 		}
 	}
-	own := s[seriesKey{r.measure, gojpy}]
 	if r.goal.slowdown {
 		c.ratios = own.over(c.reference)
 	} else {

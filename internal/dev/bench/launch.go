@@ -30,8 +30,8 @@ func (s *stage) command(c cell, o options) child.Command {
 		args = []string{
 			s.goBenchmarks(), "-test.bench=/^(" + strings.Join(c.measures, "|") + ")$", fmt.Sprintf("-test.benchtime=%fs", o.seconds/3),
 		}
-	case program == startProgram:
-		args = java("Start")
+	case c.job.mainClass != "":
+		args = java(c.job.mainClass)
 	case program == javaProgram && h.java != nil:
 		args = java("Measure")
 	case program == javaProgram:

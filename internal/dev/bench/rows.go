@@ -3,6 +3,7 @@ package bench
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/gojpy/gojpy/internal/cli/compare/units"
 )
@@ -30,13 +31,13 @@ const (
 	javaProgram program = iota
 	pythonProgram
 	goProgram
-	startProgram
 )
 
 // A job is the work of one process.
 type job struct {
 	name         string
 	program      program
+	mainClass    string // of a Java program, unless it is JMH's
 	freeThreaded bool
 	jvmOptions   string
 	turns        bool // the bridges do it side by side, in short turns
@@ -58,8 +59,16 @@ var (
 	// Otherwise the growth of the Java heap would decide the times.
 	copiesJob = job{name: "copies", program: pythonProgram, jvmOptions: "-Xms768m -Xmx768m -XX:+AlwaysPreTouch"}
 	goJob     = job{name: "go", program: goProgram, repeats: 4}
-	startJob  = job{name: "start", program: startProgram, repeats: 8}
+	startJob  = job{name: "start", mainClass: "Start", repeats: 8}
+	crowdJob  = job{name: "crowd", mainClass: "Crowd"}
+
+	lazyCallsJob        = job{name: "lazy-calls", program: pythonProgram, jvmOptions: lazy, turns: true}
+	lazyListsJob        = job{name: "lazy-lists", program: pythonProgram, jvmOptions: lazy}
+	pythonOperationsJob = job{name: "python-operations", program: pythonProgram, turns: true}
+	javaOperationsJob   = job{name: "java-operations", mainClass: "JpyOperations", turns: true}
 )
+
+const lazy = "-Dgojpy.gil=lazy" // the peers ignore it
 
 // A measure is a time that a job prints.
 type measure struct {
@@ -67,10 +76,12 @@ type measure struct {
 	name string
 }
 
-// A reference is what gojpy's time is compared with: the fastest of some peers, or another measure on gojpy.
+// A reference is what gojpy's time is compared with: the fastest of some peers, another measure on gojpy,
+// or a fixed time.
 type reference struct {
 	peers   []bridge
 	measure string
+	limit   time.Duration
 	label   string
 }
 
@@ -100,7 +111,9 @@ type row struct {
 
 func (r row) able(b bridge) bool { return !slices.Contains(r.unable, b) }
 
-var rows = slices.Concat(javaRows(), pythonRows(), arrayRows(), goRows(), threadRows(), listRows())
+var rows = slices.Concat(
+	javaRows(), javaOperationRows(), pythonRows(), pythonOperationRows(), arrayRows(), goRows(), threadRows(), listRows(),
+)
 
 func javaRows() []row {
 	starter := reference{measure: "add", label: "starting thread"}
@@ -120,11 +133,18 @@ func pythonRows() []row {
 	call := func(name, title string) row {
 		return row{name, title, measure{callsJob, name}, fastestPeer, faster(1.3), nil}
 	}
+	lazily := func(name, title string) row {
+		return row{"lazy-" + name, title, measure{lazyCallsJob, name}, fastestPeer, faster(2), nil}
+	}
 	return []row{
 		call("static", "Python calls a static Java method"),
 		call("instance", "… an instance method"),
 		call("overloaded", "… an overloaded method"),
 		call("constructor", "… a constructor"),
+		lazily("static", "With `gojpy.gil=lazy`, a static method"),
+		lazily("instance", "… an instance method"),
+		lazily("overloaded", "… an overloaded method"),
+		lazily("constructor", "… a constructor"),
 	}
 }
 
@@ -163,10 +183,12 @@ func threadRows() []row {
 		{"empty-python", "… a long-lived Python thread", measure{callsJob, "empty"}, fastestPeer, faster(1), nil},
 		goRow("empty-go-python", "… a goroutine, to Python", "python-empty", within(1.5)),
 		goRow("empty-go-java", "… a goroutine, to Java", "java-empty", within(1.5)),
-		{"first-java", "A new Java thread makes one call and ends", measure{firstJob, "first"}, fastestPeer, goal{}, []bridge{pemja}},
-		{"first-python", "… a new Python thread", measure{threadsJob, "first"}, fastestPeer, goal{}, nil},
+		{"first-java", "A new Java thread makes one call and ends", measure{firstJob, "first"}, fastestPeer, faster(1), []bridge{pemja}},
+		{"first-python", "… a new Python thread", measure{threadsJob, "first"}, fastestPeer, faster(1), nil},
 		{"first-go-python", "… a new Go thread, to Python", measure{goJob, "python-first"}, idleThread, within(0), peers},
 		{"first-go-java", "… a new Go thread, to Java", measure{goJob, "java-first"}, idleThread, within(0), peers},
+		{"crowd", "1,000 Java threads call Python", measure{crowdJob, "each-1000"}, reference{measure: "each-4", label: "4 threads"}, within(2), peers},
+		{"crowd-wait", "… the longest of their calls", measure{crowdJob, "longest-1000"}, reference{limit: time.Second, label: "1 s"}, within(1), peers},
 	}
 }
 
@@ -174,28 +196,30 @@ var idleThread = reference{measure: "no-call", label: "no call"}
 
 func listRows() (list []row) {
 	for _, way := range []struct {
-		name, title string
-		unable      []bridge
+		name, title, measure string
+		job                  job
+		unable               []bridge
 	}{
-		{"get", "Read a boxed double with `get(i)`", nil},
-		{"hold", "The same inside `hold_gil()`", peers},
-		{"bulk", "The same in bulk", nil},
+		{"get", "Read a boxed double with `get(i)`", "get", listsJob, nil},
+		{"lazy", "The same with `gojpy.gil=lazy`", "get", lazyListsJob, nil},
+		{"hold", "The same inside `hold_gil()`", "hold", listsJob, peers},
+		{"bulk", "The same in bulk", "bulk", listsJob, nil},
 	} {
-		alone := reference{measure: way.name + "-1", label: "1 thread"}
+		alone := reference{measure: way.measure + "-1", label: "1 thread"}
 		for _, busy := range []bool{false, true} {
 			for _, threads := range []int{1, 2, 10} {
-				name := fmt.Sprint(way.name, "-", threads)
+				name := fmt.Sprint("-", threads)
 				r := row{title: "… " + units.Plural(threads, "thread"), against: alone, goal: within(2), unable: way.unable}
 				switch {
 				case busy:
 					// The busy thread's fair share is up to half of the time.
 					name, r.title, r.goal = name+"-busy", r.title+" beside a busy one", within(4)
-				case threads == 1 && way.name == "get":
-					r.title, r.against, r.goal = way.title+", 1 thread", fastestPeer, goal{}
+				case threads == 1 && way.measure == "get":
+					r.title, r.against, r.goal = way.title+", 1 thread", fastestPeer, faster(1)
 				case threads == 1:
 					r.title, r.against, r.goal = way.title+", 1 thread", reference{measure: "get-1", label: "`get(i)`"}, goal{}
 				}
-				r.name, r.measure = "list-"+name, measure{listsJob, name}
+				r.name, r.measure = "list-"+way.name+name, measure{way.job, way.measure + name}
 				list = append(list, r)
 			}
 		}
