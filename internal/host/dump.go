@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gojpy/gojpy/internal/host/visit"
 	"github.com/gojpy/gojpy/internal/interop"
 	"github.com/gojpy/gojpy/internal/java/jni"
 	"github.com/gojpy/gojpy/internal/platform"
@@ -46,9 +47,9 @@ func (h *Host) dumpJava() {
 	})
 }
 
-// Dump follows the JVM's own dump.
+// Dump follows the JVM's own dump. It is also how gojpy inspect knocks.
 func (h *Host) Dump() {
-	if h.dumping.TryLock() {
+	if !visit.Answer(h.askBean) && h.dumping.TryLock() {
 		defer h.dumping.Unlock()
 		dump()
 	}
@@ -62,10 +63,55 @@ func dump() {
 	if interp.Running() {
 		platform.RaiseHere(platform.SpareSignal)
 	}
-	text.WriteString("--- Go ---\n")
+	fmt.Fprintf(os.Stderr, "--- Go ---\n%s=== end of gojpy dump ===\n", goStacks())
+}
+
+func goStacks() string {
+	var text bytes.Buffer
 	_ = pprof.Lookup("goroutine").WriteTo(&text, 2) // a buffer does not fail
-	text.WriteString("=== end of gojpy dump ===\n")
-	_, _ = text.WriteTo(os.Stderr)
+	return text.String()
+}
+
+// stacks is dump for the JMX bean, which adds Java's.
+func stacks() string {
+	return fmt.Sprintf("--- GIL ---\n%s--- Python ---\n%s--- Go ---\n%s", describeGIL(cpy.Threads()), pythonStacks(), goStacks())
+}
+
+func pythonStacks() (text string) {
+	switch {
+	case !interp.Running():
+		return "Python is not running\n"
+	case cpy.FreeThreaded(): // faulthandler then shows one thread only, but there is no GIL to wait for
+		if err := interp.Hold(cpy.Caller, 0, func() {
+			text, _ = interp.Support().Call("all_stacks").TakeText()
+			cpy.ClearError()
+		}); err != nil {
+			return err.Error() + "\n"
+		}
+		return text
+	}
+	if text, ok := platform.CaptureRaise(platform.SpareSignal); ok {
+		return text
+	}
+	platform.RaiseHere(platform.SpareSignal)
+	return "they could not be captured, and went to the program's standard error\n"
+}
+
+var beanAnswer = interop.Static{Class: "org.jpy.StatsBean", Name: "answer", Signature: "(" + jni.StringType + ")" + jni.StringType}
+
+func (h *Host) askBean(question string) (answer string, err error) {
+	err = h.border.InJava(func(env jni.Env) bool {
+		name := env.NewString(question)
+		if name == 0 {
+			return false
+		}
+		text, ok := h.border.CallStatic(env, beanAnswer, jni.Value(name))
+		if ok {
+			answer = env.String(text.Ref())
+		}
+		return ok
+	})
+	return answer, err
 }
 
 func describeGIL(threads []cpy.Thread) string {

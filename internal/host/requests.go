@@ -128,6 +128,8 @@ func (r request) answer(which int) any {
 			return err
 		}
 		return text
+	case abi.AskStacks:
+		return stacks()
 	case abi.AskOuterStack:
 		return roots.OuterStack()
 	case abi.AskWatch:

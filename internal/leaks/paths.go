@@ -160,7 +160,12 @@ func merged(groups []*shape) []Root {
 
 // shapes returns the shape that ends with each crossing, if it lies on a path.
 func (t *Tree) shapes(namers [2]Namer) []*shape {
-	path := slices.DeleteFunc(slices.Clone(t.order), func(n Node) bool { return !t.OnPath(n) })
+	var path []Node
+	for _, n := range t.order {
+		if t.OnPath(n) {
+			path = append(path, n)
+		}
+	}
 	top, ends, shapes := new(shape), make([]*shape, len(t.crossings)), make(map[Node]*shape, len(path))
 	var children []int32
 	for len(path) > 0 {

@@ -45,6 +45,7 @@ bool platform_faults_blocked(void);
 bool platform_is_handled(int number);
 void platform_default_signal(int number);
 void platform_raise_here(int number);
+int platform_capture_raise(int number);
 
 // nudge.c
 typedef struct {

@@ -1,6 +1,9 @@
 // Signal handlers and masks, which Go's own package cannot reach. signals.go describes most of these.
 #define _GNU_SOURCE
 #include <signal.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "platform.h"
 
@@ -61,4 +64,25 @@ void platform_raise_here(int number) {
   pthread_sigmask(SIG_UNBLOCK, &only, &before);
   raise(number);
   pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+typedef struct {
+  int number, file;
+  bool done;
+} capture;
+
+// The thread takes a table of descriptors of its own, so that the others keep their standard error.
+static void *raise_into_file(void *argument) {
+  enum { CLOSE_RANGE = 436, UNSHARE = 2 }; // from Linux 5.9, on every processor
+  capture *c = argument;
+  c->done = syscall(CLOSE_RANGE, c->file + 1, ~0u, UNSHARE) == 0 && dup2(c->file, STDERR_FILENO) >= 0;
+  if (c->done) platform_raise_here(c->number);
+  return NULL;
+}
+
+int platform_capture_raise(int number) {
+  capture c = {number, memfd_create("gojpy", MFD_CLOEXEC), false};
+  if (c.file < 0) return -1;
+  platform_on_new_thread(1 << 20, raise_into_file, &c);
+  return c.done ? c.file : (close(c.file), -1);
 }

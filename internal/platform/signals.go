@@ -37,6 +37,16 @@ func YieldSignals() {
 // RaiseHere returns once the signal's handler has run on this thread. It does nothing if there is none.
 func RaiseHere(signal syscall.Signal) { C.platform_raise_here(C.int(signal)) }
 
+// CaptureRaise runs a signal's handler, and returns what that writes to standard error. On an old kernel it does nothing.
+func CaptureRaise(signal syscall.Signal) (text string, ok bool) {
+	fd := int(C.platform_capture_raise(C.int(signal)))
+	if fd < 0 {
+		return "", false
+	}
+	defer syscall.Close(fd)
+	return read(OpenFile(syscall.Getpid(), fd)) + "\n", true
+}
+
 // KeepingSignalStack undoes any change that f makes to the signal stack of its locked thread, which is Go's.
 func KeepingSignalStack(f func()) {
 	var stack C.stack_t

@@ -5,6 +5,7 @@ package roots
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"sync"
 	"sync/atomic"
 
@@ -16,7 +17,10 @@ import (
 	"github.com/gojpy/gojpy/internal/python/interp"
 )
 
-const mostRoots = 200
+const (
+	mostRoots   = 200
+	largeSearch = 200_000 // objects, from which the memory that it took is worth handing back
+)
 
 // Finder holds what outlasts one report. The callers of its methods hold the GIL, but for Sample and Watch.
 type Finder struct {
@@ -63,6 +67,13 @@ func (f *Finder) Report(watch int32) (leaks.Report, error) {
 			}
 		}
 	})
+	if len(s.graph.Heaps[leaks.InPython].Objects)+len(s.graph.Heaps[leaks.InJava].Objects) > largeSearch {
+		s.graph = leaks.Graph{}
+		cpy.WithoutGIL(func() {
+			debug.FreeOSMemory()
+			platform.TrimHeap()
+		})
+	}
 	if watch == 0 {
 		f.history.Compare(s.report.Roots)
 	}
@@ -102,7 +113,6 @@ func (s *search) explain() error {
 	if err != nil {
 		return err
 	}
-	defer platform.TrimHeap()
 	defer python.close()
 	java := &javaHeap{search: s}
 	defer java.close()

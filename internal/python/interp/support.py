@@ -115,6 +115,12 @@ def stack_of(ident: int) -> str:
     return "".join(traceback.format_stack(frame)) if frame else "  It runs compiled code, and has no Python stack.\n"
 
 
+def all_stacks() -> str:
+    """Return the stacks of the other threads."""
+    others = [ident for ident in sys._current_frames() if ident != _thread.get_ident()]
+    return "".join(f"Thread {ident:#018x} (most recent call last):\n{stack_of(ident)}\n" for ident in others)
+
+
 def summarise(error: BaseException) -> tuple[str, str]:
     """Return an exception's type and message as text."""
     kind = type(error)

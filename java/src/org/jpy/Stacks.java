@@ -8,20 +8,28 @@ import java.nio.charset.StandardCharsets;
 import javax.management.JMException;
 import javax.management.ObjectName;
 
-/** Prints the JVM's thread dump, on JDKs whose native function for that is gone. Go calls it. */
+/** The JVM's thread dump. */
 final class Stacks {
   private Stacks() {}
 
+  /** Go calls this on JDKs whose native function for it is gone. */
   static void print() throws JMException, IOException {
-    Object dump =
+    // A thread in the deadlock may hold the lock of System.out.
+    new FileOutputStream(FileDescriptor.out).write(ofJava().getBytes(StandardCharsets.UTF_8));
+  }
+
+  /** Returns the stacks of all three languages. It never waits for the GIL. */
+  static String all() throws JMException {
+    return "--- Java ---\n" + ofJava() + Natives.ask(Abi.ASK_STACKS);
+  }
+
+  private static String ofJava() throws JMException {
+    return (String)
         ManagementFactory.getPlatformMBeanServer()
             .invoke(
                 new ObjectName("com.sun.management:type=DiagnosticCommand"),
                 "threadPrint",
                 new Object[] {null},
                 new String[] {String[].class.getName()});
-    // A thread in the deadlock may hold the lock of System.out.
-    byte[] text = ((String) dump).getBytes(StandardCharsets.UTF_8);
-    new FileOutputStream(FileDescriptor.out).write(text);
   }
 }

@@ -9,13 +9,24 @@ import javax.management.AttributeNotFoundException;
 import javax.management.DynamicMBean;
 import javax.management.JMException;
 import javax.management.MBeanAttributeInfo;
+import javax.management.MBeanException;
 import javax.management.MBeanInfo;
+import javax.management.MBeanOperationInfo;
 import javax.management.ObjectName;
 import javax.management.ReflectionException;
 import org.gojpy.Bridge;
 
-/** The bean org.gojpy:type=Bridge. Its attributes are the strategy and the counters. */
+/**
+ * The bean org.gojpy:type=Bridge. Its attributes are the strategy and the counters, and its
+ * operations give the leak report and the stacks.
+ */
 final class StatsBean implements DynamicMBean {
+  private static final MBeanOperationInfo[] OPERATIONS = {
+    operation("leakReport", "The leak report. It pauses the process while it walks the heaps"),
+    operation("leakReportJson", "The leak report as JSON"),
+    operation("stacks", "The stacks of Java, Python and Go, and who holds the GIL"),
+  };
+
   private StatsBean() {}
 
   static boolean register() {
@@ -26,6 +37,16 @@ final class StatsBean implements DynamicMBean {
       System.err.println("gojpy: cannot register the JMX bean: " + e);
     }
     return true;
+  }
+
+  /** Serves gojpy inspect, which needs neither an MBean server nor a port. */
+  static String answer(String question) throws JMException {
+    if (!question.equals("attributes")) {
+      return (String) new StatsBean().invoke(question, null, null);
+    }
+    StringBuilder lines = new StringBuilder();
+    values().forEach((name, value) -> lines.append(name).append(' ').append(value).append('\n'));
+    return lines.toString();
   }
 
   private static Map<String, Object> values() {
@@ -67,8 +88,21 @@ final class StatsBean implements DynamicMBean {
   }
 
   @Override
-  public Object invoke(String name, Object[] args, String[] signature) throws ReflectionException {
-    throw new ReflectionException(new NoSuchMethodException(name));
+  public Object invoke(String name, Object[] args, String[] signature)
+      throws MBeanException, ReflectionException {
+    String call = args == null || args.length == 0 ? name : name + " with arguments";
+    try {
+      return switch (call) {
+        case "leakReport" -> Bridge.leakReport();
+        case "leakReportJson" -> Bridge.leakReportJson();
+        case "stacks" -> Stacks.all();
+        default -> throw new NoSuchMethodException(call);
+      };
+    } catch (NoSuchMethodException e) {
+      throw new ReflectionException(e, "no such operation: " + call);
+    } catch (JMException e) {
+      throw new MBeanException(e, e.toString());
+    }
   }
 
   @Override
@@ -78,7 +112,12 @@ final class StatsBean implements DynamicMBean {
             .map(e -> describe(e.getKey(), e.getValue()))
             .toArray(MBeanAttributeInfo[]::new);
     return new MBeanInfo(
-        getClass().getName(), "The counters of the bridge to Python", attributes, null, null, null);
+        getClass().getName(), "The bridge to Python", attributes, null, OPERATIONS, null);
+  }
+
+  private static MBeanOperationInfo operation(String name, String description) {
+    return new MBeanOperationInfo(
+        name, description, null, String.class.getName(), MBeanOperationInfo.ACTION_INFO);
   }
 
   private static MBeanAttributeInfo describe(String name, Object value) {
