@@ -85,9 +85,7 @@ func TestTheFirstFindingNamesWhatHoldsEachPlantedLeak(t *testing.T) {
 		testenv.Path(t, "tests/leaks/testdata/Planted.java"),
 	}})
 	t.Run("with sites", func(t *testing.T) {
-		python, err := toolchain.Python()
-		require.NoError(t, err)
-		reports := plant(t, classes, []string{"GOJPY_PYTHON=" + python}, "-XX:+UseG1GC", "-Dgojpy.leaks.sample=1")
+		reports := plant(t, classes, []string{"GOJPY_PYTHON=" + testenv.Python(t)}, "-XX:+UseG1GC", "-Dgojpy.leaks.sample=1")
 		across := reports["across"]
 		require.Len(t, across.Roots, 3)
 		assert.Equal(t, `global planted.STATE["shared"] ⇒ ArrayList[…] ⇒ Listener.peer ⇒ StringBuilder`, across.Roots[2].Path)
@@ -107,9 +105,7 @@ func TestTheFirstFindingNamesWhatHoldsEachPlantedLeak(t *testing.T) {
 	t.Run("JDK 25, ZGC and 3.14t", func(t *testing.T) {
 		home, err := toolchain.JDKHome(25)
 		testenv.SkipWithoutConda(t, err)
-		python, err := toolchain.FreeThreadedPython()
-		testenv.SkipWithoutConda(t, err)
-		reports := plant(t, classes, []string{"JAVA_HOME=" + home, "GOJPY_PYTHON=" + python}, "-XX:+UseZGC")
+		reports := plant(t, classes, []string{"JAVA_HOME=" + home, "GOJPY_PYTHON=" + testenv.FreeThreadedPython(t)}, "-XX:+UseZGC")
 		assert.Empty(t, reports["global"].Roots[0].Sites)
 	})
 }

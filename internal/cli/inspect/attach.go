@@ -105,7 +105,8 @@ func knock(jvm platform.Socket, pid int, peer platform.Peer) (platform.Socket, e
 	}
 	defer listener.Close()
 	defer os.Remove(path)
-	if _, err := io.WriteString(jvm, "1\x00datadump\x00\x00\x00\x00"); err != nil { // a version, a command, three arguments
+	// A version, a command and three arguments. The command datadump would also print the threads.
+	if _, err := io.WriteString(jvm, "1\x00jcmd\x00JVMTI.data_dump\x00\x00\x00"); err != nil {
 		return -1, err
 	}
 	hosts := make(chan platform.Socket, 1)

@@ -141,6 +141,9 @@ func (p *Process) supervise(limit time.Duration, started chan<- error) {
 	close(p.done)
 }
 
+// PID returns the number of the program.
+func (p *Process) PID() int { return p.cmd.Process.Pid }
+
 // Signal sends a signal to the program itself.
 func (p *Process) Signal(signal os.Signal) error { return p.cmd.Process.Signal(signal) }
 

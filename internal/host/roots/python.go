@@ -12,7 +12,7 @@ import (
 )
 
 // bytesPerObject is about what the walk and the search take for each of Python's.
-const bytesPerObject = 120
+const bytesPerObject = 180
 
 type wrapper struct {
 	index   int32
