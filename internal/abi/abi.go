@@ -25,6 +25,11 @@ const (
 	KindStr    // Bits is a borrowed str
 	KindBigInt // Bits is a borrowed int that needs more than 64 bits
 	KindJava   // Length is a class, and Bits indexes the call's references
+	// These four take the place of KindObject in a result that Java keeps as a handle.
+	KindList
+	KindTuple
+	KindDict
+	KindOther
 )
 
 // Value is an argument or a result.
@@ -36,9 +41,8 @@ type Value struct {
 
 // The room in a call. These also bound arrays on C's stack.
 const (
-	MostArguments = 16  // that C passes by itself
-	ShortText     = 512 // code points that C converts by itself
-	TextRoom      = 2 * ShortText
+	ShortText = 512 // code points that C converts by itself
+	TextRoom  = 2 * ShortText
 )
 
 // Frame is a call from Java. Values runs on past the end of the struct.
@@ -50,7 +54,6 @@ type Frame struct {
 	Limit   int64 // the largest such int
 	Name    uintptr
 	Status  int32
-	General int32 // not zero if Go must make the arguments
 	Pointer uintptr
 	Result  Value
 	Text    [TextRoom]uint16
@@ -60,6 +63,8 @@ type Frame struct {
 // What a Frame may hold in place of a name or a class.
 const (
 	NameSelf    = 1 // asks for the first value itself, not for a call
+	NameStr     = 2 // for its str
+	NameHash    = 3 // for its hash
 	WantPointer = -1
 	WantNothing = -2
 )

@@ -12,6 +12,10 @@ enum { ABI_KIND_TEXT = 5 };
 enum { ABI_KIND_STR = 6 };
 enum { ABI_KIND_BIG_INT = 7 };
 enum { ABI_KIND_JAVA = 8 };
+enum { ABI_KIND_LIST = 9 };
+enum { ABI_KIND_TUPLE = 10 };
+enum { ABI_KIND_DICT = 11 };
+enum { ABI_KIND_OTHER = 12 };
 typedef struct {
   int32_t kind;
   int32_t length;
@@ -20,7 +24,6 @@ typedef struct {
 _Static_assert(__builtin_offsetof(abi_value, kind) == 0, "as in Go");
 _Static_assert(__builtin_offsetof(abi_value, length) == 4, "as in Go");
 _Static_assert(__builtin_offsetof(abi_value, bits) == 8, "as in Go");
-enum { ABI_MOST_ARGUMENTS = 16 };
 enum { ABI_SHORT_TEXT = 512 };
 enum { ABI_TEXT_ROOM = 1024 };
 typedef struct {
@@ -31,7 +34,6 @@ typedef struct {
   int64_t limit;
   uintptr_t name;
   int32_t status;
-  int32_t general;
   uintptr_t pointer;
   abi_value result;
   uint16_t text[1024];
@@ -44,12 +46,13 @@ _Static_assert(__builtin_offsetof(abi_frame, plain) == 12, "as in Go");
 _Static_assert(__builtin_offsetof(abi_frame, limit) == 16, "as in Go");
 _Static_assert(__builtin_offsetof(abi_frame, name) == 24, "as in Go");
 _Static_assert(__builtin_offsetof(abi_frame, status) == 32, "as in Go");
-_Static_assert(__builtin_offsetof(abi_frame, general) == 36, "as in Go");
 _Static_assert(__builtin_offsetof(abi_frame, pointer) == 40, "as in Go");
 _Static_assert(__builtin_offsetof(abi_frame, result) == 48, "as in Go");
 _Static_assert(__builtin_offsetof(abi_frame, text) == 64, "as in Go");
 _Static_assert(__builtin_offsetof(abi_frame, values) == 2112, "as in Go");
 enum { ABI_NAME_SELF = 1 };
+enum { ABI_NAME_STR = 2 };
+enum { ABI_NAME_HASH = 3 };
 enum { ABI_WANT_POINTER = -1 };
 enum { ABI_WANT_NOTHING = -2 };
 enum { ABI_STATUS_CONVERTED = -2 };
@@ -82,6 +85,7 @@ _Static_assert(__builtin_offsetof(abi_stripe, in_loops) == 24, "as in Go");
 enum { ABI_STRIPES = 64 };
 enum { ABI_BUCKET_BITS = 4 };
 enum { ABI_BUCKETS = 1024 };
+#define ABI_PRIMITIVES "ZBCSIJFD"
 enum { ABI_CLASS_VOID = 0 };
 enum { ABI_CLASS_PRIMITIVES = 1 };
 enum { ABI_CLASS_BOXES = 9 };
@@ -168,3 +172,5 @@ enum { ABI_ASK_WATCH = 32 };
 enum { ABI_ASK_LEAKS_SINCE = 33 };
 enum { ABI_ASK_STACKS = 34 };
 enum { ABI_SITE_FRAMES = 8 };
+#define ABI_NOTICER_NAME "PyObject-notice"
+#define ABI_WORKER_NAME "PyObject-cleanup"

@@ -1,5 +1,8 @@
 package interop
 
+// #include "interop.h"
+import "C"
+
 import (
 	"math"
 	"unsafe"
@@ -68,20 +71,24 @@ func (s scope) fillObjects(array jni.Ref, items []cpy.Ptr, item *class) bool {
 		return s.raise() != 0
 	}
 	defer s.PopLocalFrame(0)
-	for i, p := range items {
-		if !s.store(array, i, p, item) {
-			return false
+	for i := 0; ; i++ {
+		i = int(C.interop_fill(C.uintptr_t(s.Env), C.uintptr_t(array), pointers(items), C.size_t(i), C.size_t(len(items)), C.int(item.ID)))
+		if i == len(items) || !s.store(array, i, items[i], item) {
+			return i == len(items)
 		}
 	}
-	return true
 }
 
 func (s scope) fillPrimitives(array jni.Ref, items []cpy.Ptr, letter byte) bool {
 	size := rules.SizeOf(letter)
 	// Each value is written whole, over the start of the next, so the last needs room to spare.
 	data := make([]byte, size*len(items)+8)
-	for i, p := range items {
-		value, ok := s.toPrimitive(p, letter)
+	for i := 0; ; i++ {
+		i += int(C.interop_pack(pointers(items[i:]), C.size_t(len(items)-i), C.char(letter), C.size_t(size), (*C.char)(unsafe.Pointer(&data[i*size]))))
+		if i == len(items) {
+			break
+		}
+		value, ok := s.toPrimitive(items[i], letter)
 		if !ok {
 			return false
 		}
@@ -89,6 +96,8 @@ func (s scope) fillPrimitives(array jni.Ref, items []cpy.Ptr, letter byte) bool 
 	}
 	return s.SetRegion(letter, array, 0, len(items), unsafe.Pointer(&data[0]))
 }
+
+func pointers(items []cpy.Ptr) *C.pyobj { return (*C.pyobj)(unsafe.Pointer(unsafe.SliceData(items))) }
 
 func (s scope) store(array jni.Ref, index int, p cpy.Ptr, item *class) bool {
 	value, ok := s.toValue(p, item)
@@ -171,19 +180,4 @@ func (s scope) arrayItem(args []cpy.Ptr) cpy.Ptr {
 		return cpy.None.Retain()
 	}
 	return 0
-}
-
-// arrayItems takes an array, and returns a list.
-func (s scope) arrayItems(args []cpy.Ptr) cpy.Ptr {
-	array, item, length := s.openArray(args[0])
-	if array == 0 {
-		return 0
-	}
-	items := make([]cpy.Ptr, length)
-	for i := range items {
-		if items[i] = s.load(array, i, item); items[i] == 0 {
-			break
-		}
-	}
-	return cpy.List(items...)
 }

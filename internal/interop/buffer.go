@@ -21,7 +21,7 @@ var formats = unsafe.Pointer(C.CString("B\x00b\x00H\x00h\x00i\x00q\x00f\x00d"))
 // export is what a Py_buffer points into.
 type export struct {
 	shape, stride C.ssize_t
-	copy          int // which of the wrapper's copies it shows, or -1 if the memory is Java's own
+	copy          int // which of the wrapper's copies it shows
 }
 
 //export interopExport
@@ -34,8 +34,12 @@ func interopExport(self C.pyobj, view *C.Py_buffer, flags C.int) C.bool {
 		switch {
 		case ref != 0 && c.Item != nil && c.Item.Primitive():
 			e, format = s.exportCopy(cpy.Ptr(self), c.Item.Letter, view, flags&C.PyBUF_WRITABLE != 0), rules.Place(c.Item.Letter)
+		case ref != 0 && c.Is(abi.IsByteBuffer) && s.DirectBufferCapacity(ref) < 0:
+			cpy.Raise(cpy.BufferError, "only a direct ByteBuffer can share its memory (use ByteBuffer.allocateDirect)")
+		case ref != 0 && c.Is(abi.IsByteBuffer) && bool(C.interop_share(self, view, flags)): // its reference was weak
+			return cpy.Ptr(self)
 		case ref != 0 && c.Is(abi.IsByteBuffer):
-			e = s.exportShared(ref, view, flags&C.PyBUF_WRITABLE != 0)
+			cpy.Raise(cpy.BufferError, "the ByteBuffer is read-only")
 		default:
 			cpy.Raise(cpy.BufferError, "the Java object has no memory to export")
 		}
@@ -78,28 +82,6 @@ func (s scope) exportCopy(wrapper cpy.Ptr, letter byte, view *C.Py_buffer, writa
 	}
 	view.buf, view.readonly = address(memory), C.int(jni.Bool(!writable))
 	return newExport(len(memory)/rules.SizeOf(letter), rules.SizeOf(letter), index)
-}
-
-// exportShared lends a direct ByteBuffer from its position to its limit. The wrapper keeps it alive.
-func (s scope) exportShared(buffer jni.Ref, view *C.Py_buffer, writable bool) *export {
-	if s.DirectBufferCapacity(buffer) < 0 {
-		cpy.Raise(cpy.BufferError, "only a direct ByteBuffer can share its memory (use ByteBuffer.allocateDirect)")
-		return nil
-	}
-	numbers, ok := s.call(&s.java.window, jni.Value(buffer))
-	if !ok {
-		return nil
-	}
-	window := jni.TakeArray[int32](s.Env, 'I', numbers.Ref())
-	if writable && window[2] != 0 {
-		cpy.Raise(cpy.BufferError, "the ByteBuffer is read-only")
-		return nil
-	}
-	view.buf, view.readonly = unsafe.Add(s.DirectBufferAddress(buffer), window[0]), C.int(window[2])
-	if view.buf == nil {
-		view.buf = formats // an empty buffer may have no address
-	}
-	return newExport(int(window[1]-window[0]), 1, -1)
 }
 
 // interopUnexport takes a view back or, if that is nil, frees the copies of a wrapper that is being freed.

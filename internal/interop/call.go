@@ -77,9 +77,7 @@ func interopCall(index C.uintptr_t, values *C.pyobj, count C.ssize_t, keywords C
 			return 0
 		}
 		s.Trace(abi.TraceMethods, "calling %s", m.Variant)
-		if !s.plan(set, m, args) {
-			return 0
-		}
+		s.plan(set, m, args)
 		return s.invoke(m, args)
 	}))
 }

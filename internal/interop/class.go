@@ -102,7 +102,7 @@ func (s scope) pythonType(c *class) cpy.Ptr {
 		}
 	}
 	exports := c.Item != nil && c.Item.Primitive() || c.Is(abi.IsByteBuffer)
-	made := cpy.Ptr(C.interop_new_type(s.typeName(c), C.pyobj(base), C.bool(exports)))
+	made := cpy.Ptr(C.interop_new_type(s.typeName(c), C.pyobj(base), C.bool(exports), c.Item != nil))
 	if made == 0 || !s.types.Call("prepare", made.Retain(), cpy.Int(c.ID), cpy.Str(c.Name), cpy.Int(int(c.Traits))).Discard() {
 		made.Release()
 		return 0
@@ -110,11 +110,22 @@ func (s scope) pythonType(c *class) cpy.Ptr {
 	p := s.pythonTypes.keep(c, made)
 	if p != made {
 		made.Release()
+	} else {
+		teach(c, p)
 	}
 	if !s.types.Call("publish", p.Retain()).Discard() {
 		return 0
 	}
 	return p
+}
+
+// teach lets C wrap and check the class's objects by itself.
+func teach(c *class, pythonType cpy.Ptr) {
+	facts := C.interop_class{_type: C.pyobj(pythonType), ref: C.uintptr_t(c.Ref), traits: C.uint32_t(c.Traits)}
+	if c.Item != nil {
+		facts.item = C.int32_t(c.Item.ID)
+	}
+	C.interop_learn(C.int(c.ID), facts)
 }
 
 // classOfType returns the class behind a Java type or a subclass of one. For any other object it

@@ -12,6 +12,32 @@ typedef struct {
 } interop_wrapper;
 enum { INTEROP_COPIES = 1, INTEROP_WEAK = 2, INTEROP_NOTED = 4 };
 
+// The body of an array's wrapper. C fills the rest in when it first needs it.
+typedef struct {
+  interop_wrapper wrapper;
+  int32_t item, length; // the former is a class
+} interop_array;
+
+// What C knows of a class, once Go has made its type.
+typedef struct {
+  pyobj type;
+  uintptr_t ref;
+  int32_t item; // or 0
+  uint32_t traits;
+} interop_class;
+enum { INTEROP_PAGE = 256, INTEROP_PAGES = 1024 };
+
+// A hint is the class of the latest value at one place that is declared as Object, if that was a box or a String; or 0.
+typedef int8_t interop_hint;
+
+// The body of a JField.
+typedef struct {
+  uintptr_t id, owner;
+  int32_t owner_id, class_id;
+  bool is_static, is_final;
+  interop_hint hint;
+} interop_field;
+
 // A guard tells whether an argument is like the one that a plan was made for, and how to pass it.
 enum {
   INTEROP_SKIP = '-',
@@ -33,10 +59,9 @@ enum { INTEROP_MOST_GUARDS = 8 };
 typedef struct interop_plan {
   struct interop_plan *next;
   uintptr_t target, method; // the class, unless the call is virtual
-  pyobj result_type; // if the result can be wrapped without asking Go
   int32_t count, how, epoch, result_class;
   char result;
-  bool may_be_proxy;
+  interop_hint hint;
   cpy_pace pace;
   interop_guard guards[INTEROP_MOST_GUARDS];
 } interop_plan;
@@ -55,8 +80,12 @@ typedef struct {
   int epoch; // plans of another are void
   int noting; // Go wants to hear of each new wrapper
   int dead; // the JVM has ended
-  pyobj translations, constructor_name, overloads_type, descriptor_type;
+  pyobj translations, constructor_name, number_name, wrapper_type, overloads_type, descriptor_type;
+  pyobj object_operators, array_operators;
   uintptr_t proxy_class, scalar_classes[9], scalar_fields[8]; // the boxes, then String
+  uintptr_t string_value, string_coder, buffer_position, buffer_limit, buffer_read_only; // fields
+  interop_plan text, hash, equal, classify, from_latin1;
+  interop_class *classes[INTEROP_PAGES];
 } interop_shared;
 
 extern interop_shared interop;
@@ -64,19 +93,70 @@ extern interop_shared interop;
 static inline JNIEnv *interop_env(void) { return CPY_LOAD(interop.dead) ? NULL : gojni_env(); }
 static inline bool interop_keeps_gil(void) { return CPY_LOAD(interop.hold) || cpy_self()->holds; }
 
+static inline bool interop_is_wrapper(pyobj o) { return PyType_IsSubtype(cpy_type(o), interop.wrapper_type); }
+static inline uintptr_t interop_ref(pyobj wrapper) {
+  return __atomic_load_n(&CPY_BODY(interop_wrapper, wrapper)->ref, __ATOMIC_ACQUIRE);
+}
+
+static inline const interop_class *interop_class_of(int64_t id) {
+  interop_class *page = id < INTEROP_PAGES * INTEROP_PAGE ? __atomic_load_n(&interop.classes[id / INTEROP_PAGE], __ATOMIC_ACQUIRE) : NULL;
+  return page && __atomic_load_n(&page[id % INTEROP_PAGE].type, __ATOMIC_ACQUIRE) ? &page[id % INTEROP_PAGE] : NULL;
+}
+
+static inline char interop_letter(int class_id) { return class_id < ABI_CLASS_BOXES ? ("V" ABI_PRIMITIVES)[class_id] : 'L'; }
+
+static inline pyobj interop_from_primitive(char letter, jvalue v) {
+  switch (letter) {
+  case 'Z': return cpy_retain(v.z ? cpy.True : cpy.False);
+  case 'B': return PyLong_FromLongLong(v.b);
+  case 'C': return PyLong_FromLongLong(v.c);
+  case 'S': return PyLong_FromLongLong(v.s);
+  case 'I': return PyLong_FromLongLong(v.i);
+  case 'J': return PyLong_FromLongLong(v.j);
+  case 'F': return PyFloat_FromDouble(v.f);
+  case 'D': return PyFloat_FromDouble(v.d);
+  default: return cpy_retain(cpy.None);
+  }
+}
+
 // natives.c
 jobject interop_invoke(JNIEnv *env, jobject class, abi_frame *f, jobject references);
 void interop_release(JNIEnv *env, jobject class, pyobj pointer, uint32_t run);
 
 // wrapper.c
-pyobj interop_new_type(const char *name, pyobj base, bool exports);
+pyobj interop_new_type(const char *name, pyobj base, bool exports, bool array);
+bool interop_share(pyobj self, Py_buffer *view, int flags);
 pyobj interop_create(pyobj type, const pyobj *args, size_t flagged, pyobj keywords);
 pyobj interop_wrap(uintptr_t env, uintptr_t ref, pyobj type, int class_id);
 pyobj interop_adopt(uintptr_t env, uintptr_t ref, pyobj self, int class_id);
+
+// values.c
+void interop_learn(int class_id, interop_class facts);
+void interop_forget_classes(void);
+// interop_to_python borrows the reference, and interop_from_value deletes a local one.
+pyobj interop_to_python(JNIEnv *env, uintptr_t ref, int class_id, interop_hint *hint);
+pyobj interop_from_value(JNIEnv *env, jvalue value, int class_id, interop_hint *hint);
+// interop_to_java makes a reference local. If it fails, nothing is pending.
+bool interop_to_java(JNIEnv *env, pyobj o, int class_id, jvalue *to);
+bool interop_is_instance(JNIEnv *env, pyobj wrapper, int class_id);
+size_t interop_pack(const pyobj *items, size_t count, char letter, size_t size, char *to);
+size_t interop_fill(uintptr_t env, uintptr_t array, const pyobj *items, size_t at, size_t count, int class_id);
 pyobj interop_scalar(uintptr_t env, uintptr_t ref, int class_id);
 uintptr_t interop_string(uintptr_t env, pyobj text);
 
+// slots.c
+pyobj interop_str(pyobj self);
+ssize_t interop_hash(pyobj self);
+pyobj interop_compare(pyobj self, pyobj other, int operator);
+ssize_t interop_length(pyobj self);
+pyobj interop_subscript(pyobj self, pyobj key);
+pyobj interop_item(pyobj self, ssize_t at);
+int interop_assign(pyobj self, pyobj key, pyobj item);
+pyobj interop_new_field_type(void);
+pyobj interop_new_cast(void);
+
 // method.c
+pyobj interop_replay(JNIEnv *env, interop_plan *p, const pyobj *args, jvalue *values, unsigned made);
 bool interop_make_method_types(void);
 pyobj interop_new_method(uintptr_t index, bool descriptor);
 pyobj interop_call(pyobj method, pyobj *args, size_t flagged, pyobj keywords);

@@ -15,9 +15,9 @@ import (
 type routines struct {
 	runtimeException, outOfMemory, stackOverflow jni.Ref
 
-	byID, className, find, describe, classify, members, functionShape               jni.Routine
-	newHandle, newResult, newFunction, describeError, pin, window, beginRun, endRun jni.Routine
-	valueOf                                                                         [len(abi.Primitives)]jni.Routine
+	byID, className, find, describe, classify, members, functionShape       jni.Routine
+	newHandle, newResult, newFunction, describeError, pin, beginRun, endRun jni.Routine
+	valueOf                                                                 [len(abi.Primitives)]jni.Routine
 }
 
 // Link binds the natives for calls and closes, and looks the routines up. If l has no error by then, it
@@ -36,7 +36,7 @@ func (b *Border) Link(l *jni.Linker, last func()) error {
 	j.newResult = l.Routine(j.newHandle.Class, "result", "(JI)Lorg/jpy/PyObject;")
 	j.newFunction = l.Routine(l.Class("org/jpy/PyProxyHandler"), "function", "(Lorg/jpy/PyObject;I)"+object)
 	j.describeError = l.Routine(l.Class("org/jpy/Errors"), "describe", "(Ljava/lang/Throwable;Z)["+object)
-	j.pin, j.window = l.Routine(protocols, "pin", "("+buffer+"JIZ)"+buffer), l.Routine(protocols, "window", "("+buffer+")[I")
+	j.pin = l.Routine(protocols, "pin", "("+buffer+"JIZ)"+buffer)
 	j.beginRun, j.endRun = l.Routine(run, "begin", "(IJJ)V"), l.Routine(run, "end", "()V")
 	C.interop.proxy_class = C.uintptr_t(l.Class("java/lang/reflect/Proxy"))
 	for i, name := range []string{"Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double", "String"} {
@@ -44,11 +44,19 @@ func (b *Border) Link(l *jni.Linker, last func()) error {
 		C.interop.scalar_classes[i] = C.uintptr_t(class)
 		if i < len(abi.Primitives) && l.Err == nil {
 			letter := abi.Primitives[i : i+1]
-			C.interop.scalar_fields[i] = C.uintptr_t(l.Env.FieldID(class, "value", letter))
-			l.Check(C.interop.scalar_fields[i] != 0, name+".value")
+			C.interop.scalar_fields[i] = fieldOf(l, class, "value", letter)
 			j.valueOf[i] = l.Routine(class, "valueOf", "("+letter+")Ljava/lang/"+name+";")
 		}
 	}
+	strings, buffers := jni.Ref(C.interop.scalar_classes[len(abi.Primitives)]), l.Class("java/nio/ByteBuffer")
+	C.interop.string_value, C.interop.string_coder = fieldOf(l, strings, "value", "[B"), fieldOf(l, strings, "coder", "B")
+	C.interop.buffer_position, C.interop.buffer_limit = fieldOf(l, buffers, "position", "I"), fieldOf(l, buffers, "limit", "I")
+	C.interop.buffer_read_only = fieldOf(l, buffers, "isReadOnly", "Z")
+	C.interop.from_latin1 = fixedPlan(l.Routine(strings, "<init>", "([BI)V"), jni.Constructor, 'L', abi.ClassString)
+	C.interop.classify = fixedPlan(j.classify, jni.Static, 'J', 0)
+	C.interop.text = fixedPlan(l.Routine(protocols, "text", "("+object+")"+text), jni.Static, 'L', abi.ClassString)
+	C.interop.hash = fixedPlan(l.Routine(protocols, "hash", "("+object+")I"), jni.Static, 'I', abi.ClassPrimitives+rules.Place('I'))
+	C.interop.equal = fixedPlan(l.Routine(protocols, "equal", "("+object+object+")Z"), jni.Static, 'Z', abi.ClassPrimitives+rules.Place('Z'))
 	l.Bind(l.Class("org/jpy/Natives"),
 		jni.Native{Name: "invoke0", Signature: "(J[" + object + ")" + object, Function: C.interop_invoke},
 		jni.Native{Name: "release0", Signature: "(JI)V", Function: C.interop_release})
@@ -57,6 +65,21 @@ func (b *Border) Link(l *jni.Linker, last func()) error {
 	}
 	b.linked.Store(l.Err == nil)
 	return l.Err
+}
+
+func fieldOf(l *jni.Linker, class jni.Ref, name, signature string) (id C.uintptr_t) {
+	if l.Err == nil {
+		id = C.uintptr_t(l.Env.FieldID(class, name, signature))
+		l.Check(id != 0, "the field "+name)
+	}
+	return id
+}
+
+// fixedPlan lets C call one of the bridge's own routines.
+func fixedPlan(r jni.Routine, how jni.How, result byte, resultClass int) C.interop_plan {
+	return C.interop_plan{
+		target: C.uintptr_t(r.Class), method: C.uintptr_t(r.ID), how: C.int32_t(how), result: C.char(result), result_class: C.int32_t(resultClass),
+	}
 }
 
 // Linked reports whether the JVM runs with the natives bound.

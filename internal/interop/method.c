@@ -48,23 +48,7 @@ static inline bool make(JNIEnv *env, const interop_plan *p, const pyobj *args, j
   return true;
 }
 
-static inline pyobj from_reference(JNIEnv *env, const interop_plan *p, uintptr_t ref, pyobj first) {
-  if (!ref) return cpy_retain(cpy.None);
-  pyobj result = 0;
-  if (p->how == GOJNI_CONSTRUCTOR) {
-    result = interop_adopt((uintptr_t)env, ref, first, p->result_class) ? cpy_retain(cpy.None) : 0;
-  } else if (p->result_class <= ABI_CLASS_OBJECT) {
-    result = interop_scalar((uintptr_t)env, ref, p->result_class);
-  } else if (p->result_type && !PyDict_Size(interop.translations) &&
-             !(p->may_be_proxy && GOJNI_FN(env, IsInstanceOf, jboolean, uintptr_t, uintptr_t)(env, ref, interop.proxy_class))) {
-    result = interop_wrap((uintptr_t)env, ref, p->result_type, p->result_class);
-  }
-  if (!result && !PyErr_Occurred()) result = interopToPython((uintptr_t)env, ref, p->result_class);
-  GOJNI_FN(env, DeleteLocalRef, void, uintptr_t)(env, ref);
-  return result;
-}
-
-static inline pyobj replay(JNIEnv *env, interop_plan *p, const pyobj *args, jvalue *values, unsigned made) {
+pyobj interop_replay(JNIEnv *env, interop_plan *p, const pyobj *args, jvalue *values, unsigned made) {
   // The plan is freed with its run, which may end while the GIL is dropped.
   int how = p->how, skipped = p->count && (how != GOJNI_STATIC || p->guards[0].to == INTEROP_SKIP);
   char letter = p->result;
@@ -82,17 +66,11 @@ static inline pyobj replay(JNIEnv *env, interop_plan *p, const pyobj *args, jval
   if (threw) return interopRaise((uintptr_t)env);
 
   pyobj result;
-  switch (letter) {
-  case 'V': result = cpy_retain(cpy.None); break;
-  case 'Z': result = cpy_retain(v.z ? cpy.True : cpy.False); break;
-  case 'B': result = PyLong_FromLongLong(v.b); break;
-  case 'C': result = PyLong_FromLongLong(v.c); break;
-  case 'S': result = PyLong_FromLongLong(v.s); break;
-  case 'I': result = PyLong_FromLongLong(v.i); break;
-  case 'J': result = PyLong_FromLongLong(v.j); break;
-  case 'F': result = PyFloat_FromDouble(v.f); break;
-  case 'D': result = PyFloat_FromDouble(v.d); break;
-  default: result = from_reference(env, p, (uintptr_t)v.l, p->count ? args[0] : 0);
+  if (how == GOJNI_CONSTRUCTOR) {
+    result = interop_adopt((uintptr_t)env, v.j, args[0], p->result_class) ? cpy_retain(cpy.None) : 0;
+    GOJNI_FN(env, DeleteLocalRef, void, jobject)(env, v.l);
+  } else {
+    result = p->result_class < ABI_CLASS_BOXES ? interop_from_primitive(letter, v) : interop_from_value(env, v, p->result_class, &p->hint);
   }
   if (result) cpy_tend(c.thread, now);
   return result;
@@ -110,7 +88,7 @@ pyobj interop_call(pyobj self, pyobj *args, size_t flagged, pyobj keywords) {
     if (passed < count) continue;
     JNIEnv *env = interop_env();
     unsigned made = 0;
-    if (env && make(env, p, args, values, &made)) return replay(env, p, args, values, made);
+    if (env && make(env, p, args, values, &made)) return interop_replay(env, p, args, values, made);
     break;
   }
   pyobj result = interopCall(m->index, args, count, keywords && PyTuple_Size(keywords) > 0);

@@ -21,34 +21,28 @@ func epoch() *int32 { return (*int32)(&C.interop.epoch) }
 func voidPlans() { atomic.AddInt32(epoch(), 1) }
 
 // plan lets C repeat a call without Go, if the choice and the conversions depended only on the
-// arguments' types and on the size of ints. It returns false if an exception is pending.
-func (s scope) plan(set *overloads, m rules.Match, args []argument) bool {
+// arguments' types and on the size of ints.
+func (s scope) plan(set *overloads, m rules.Match, args []argument) {
 	plan := C.interop_plan{
 		target: C.uintptr_t(m.Owner.Ref), method: C.uintptr_t(m.ID), how: C.int32_t(how(m.Variant)),
 		count: C.int32_t(len(args)), epoch: C.int32_t(atomic.LoadInt32(epoch())),
-		result: C.char(m.Result.Letter), result_class: C.int32_t(m.Result.ID), may_be_proxy: C.bool(m.Result.Is(abi.MayBeProxy)),
+		result: C.char(m.Result.Letter), result_class: C.int32_t(m.Result.ID),
 	}
 	if m.Spread || len(args) > len(plan.guards) || s.tracing(abi.TraceMethods) {
-		return true
+		return
 	}
 	for i := range args {
 		var parameter *class
 		if i >= m.First {
 			if parameter = m.Parameters[i-m.First]; m.Marks[i-m.First].Load() != 0 {
-				return true
+				return
 			}
 		}
 		if !s.guard(&plan.guards[i], &args[i], parameter, m) {
-			return true
-		}
-	}
-	if m.Result.ID > abi.ClassObject && !m.Result.Is(abi.IsHandle) {
-		if plan.result_type = C.pyobj(s.pythonType(m.Result)); plan.result_type == 0 {
-			return false
+			return
 		}
 	}
 	s.publish(set, plan)
-	return true
 }
 
 // guard reports whether C can handle such an argument. A nil parameter is the instance.

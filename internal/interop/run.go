@@ -36,13 +36,15 @@ var jtypeName = C.CString("jpy.JType")
 // Begin opens a run, and puts its types and functions in the module _gojpy, beside the owner's.
 // python/_gojpy.pyi describes them. Their callers check the arguments.
 func (b *Border) Begin(number uint32, natives map[string]cpy.Native) bool {
-	r := &run{Border: b, number: number, jtype: cpy.Ptr(C.interop_new_type(jtypeName, 0, false))}
+	r := &run{Border: b, number: number, jtype: cpy.Ptr(C.interop_new_type(jtypeName, 0, false, false))}
 	C.interop.constructor_name = C.pyobj(cpy.Str("__jinit__").Intern())
-	if r.jtype == 0 || C.interop.constructor_name == 0 || !C.interop_make_method_types() {
+	C.interop.number_name, C.interop.wrapper_type = C.pyobj(cpy.Str("__jid__").Intern()), C.pyobj(r.jtype)
+	if r.jtype == 0 || C.interop.constructor_name == 0 || C.interop.number_name == 0 || !C.interop_make_method_types() {
 		return false
 	}
 	b.current.Store(r)
 	natives["register"], natives["mark_parameter"], natives["verbosity"] = r.register, r.markParameter, b.verbosity
+	natives["bind_field"] = r.bindField
 	natives["diagnostics"] = func(args []cpy.Ptr) cpy.Ptr { return cpy.Int(b.Diagnostics(args[0].Classify().Bits)) }
 	natives["set_metaclass"] = func(args []cpy.Ptr) cpy.Ptr {
 		args[0].SetMetaclass(args[1], C.interop_create)
@@ -52,7 +54,7 @@ func (b *Border) Begin(number uint32, natives map[string]cpy.Native) bool {
 		"find_type": scope.findType, "class_object": scope.classObject, "members": scope.listMembers,
 		"overloads": scope.makeOverloads, "get_field": scope.getField, "set_field": scope.setField, "constant": scope.constant,
 		"convert": scope.convert, "cast": scope.cast, "byte_buffer": scope.byteBuffer,
-		"array": scope.makeArray, "length": scope.arrayLength, "item": scope.arrayItem, "items": scope.arrayItems,
+		"array": scope.makeArray, "length": scope.arrayLength, "item": scope.arrayItem,
 	} {
 		natives[name] = func(args []cpy.Ptr) cpy.Ptr {
 			return b.withJava(func(s scope) cpy.Ptr { return method(s, args) })
@@ -65,17 +67,19 @@ func (b *Border) Begin(number uint32, natives map[string]cpy.Native) bool {
 			return false
 		}
 	}
-	return module.SetAttr("JType", r.jtype.Retain()) && module.SetAttr("JOverloadedMethod", cpy.Ptr(C.interop.overloads_type).Retain())
+	return module.SetAttr("Field", cpy.Ptr(C.interop_new_field_type())) && module.SetAttr("quick_cast", cpy.Ptr(C.interop_new_cast())) &&
+		module.SetAttr("JType", r.jtype.Retain()) && module.SetAttr("JOverloadedMethod", cpy.Ptr(C.interop.overloads_type).Retain())
 }
 
-// register takes the modules that Go and Java call: _host, _types and _errors; then sys.intern
-// and the dict of translations.
+// register takes the modules that Go and Java call: _host, _types and _errors; then sys.intern,
+// the dict of translations, and the classes that define the operators of objects and of arrays.
 func (r *run) register(args []cpy.Ptr) cpy.Ptr {
 	if r.registered.Load() {
 		return cpy.Raise(cpy.RuntimeError, "jpy cannot be imported twice in one interpreter")
 	}
 	r.host, r.types, r.errors, r.intern = args[0].Retain(), args[1].Retain(), args[2].Retain(), args[3].Retain()
 	C.interop.translations = C.pyobj(args[4].Retain())
+	C.interop.object_operators, C.interop.array_operators = C.pyobj(args[5].Retain()), C.pyobj(args[6].Retain())
 	r.registered.Store(true)
 	return Outcome(r.Announce())
 }
@@ -104,6 +108,7 @@ func (b *Border) End() {
 	for _, copies := range r.copies.entries.Range {
 		copies.(*arrayCopies).free()
 	}
+	C.interop_forget_classes()
 	for _, plan := range r.plans.all() {
 		C.free(unsafe.Pointer(plan))
 	}

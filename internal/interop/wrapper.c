@@ -1,11 +1,11 @@
-// Python objects that stand for Java objects, and the values that need no wrapper.
+// Python objects that stand for Java objects.
 #include <stdlib.h>
 
 #include "_cgo_export.h"
 #include "interop.h"
 
 static void release_buffer(pyobj self, Py_buffer *view) {
-  if (CPY_LOAD(cpy_state.gate) == CPY_FORKED) return;
+  if (cpy_is_forked() || (view && !view->internal)) return;
   pyobj type, value, traceback;
   PyErr_Fetch(&type, &value, &traceback);
   interopUnexport(self, view);
@@ -14,11 +14,11 @@ static void release_buffer(pyobj self, Py_buffer *view) {
 
 static void dealloc(pyobj self) {
   int kept = CPY_BODY(interop_wrapper, self)->kept;
-  if (kept & INTEROP_NOTED && CPY_LOAD(cpy_state.gate) != CPY_FORKED) interopNote(self, false);
+  if (kept & INTEROP_NOTED && !cpy_is_forked()) interopNote(self, false);
   if (kept & INTEROP_COPIES) release_buffer(self, NULL);
-  if (kept & INTEROP_WEAK && CPY_LOAD(cpy_state.gate) != CPY_FORKED) interopForgetWeak(self);
+  if (kept & INTEROP_WEAK && !cpy_is_forked()) interopForgetWeak(self);
   uintptr_t ref = CPY_BODY(interop_wrapper, self)->ref;
-  if (ref && CPY_LOAD(cpy_state.gate) != CPY_FORKED) {
+  if (ref && !cpy_is_forked()) {
     JNIEnv *env = interop_env();
     if (env) GOJNI_FN(env, DeleteGlobalRef, void, uintptr_t)(env, ref);
     cpy_count(cpy_self(), CPY_WRAPPERS, -1);
@@ -72,20 +72,37 @@ pyobj interop_create(pyobj type, const pyobj *args, size_t flagged, pyobj keywor
   return result ? self : 0;
 }
 
+// interop_share lends a direct ByteBuffer from its position to its limit. The wrapper keeps it alive. Go refuses all others.
+bool interop_share(pyobj self, Py_buffer *view, int flags) {
+  const interop_class *c = interop_ref(self) ? interop_class_of(CPY_BODY(interop_wrapper, self)->class_id) : NULL;
+  JNIEnv *env = c && c->traits & ABI_IS_BYTE_BUFFER ? interop_env() : NULL;
+  if (!env) return false;
+  uintptr_t raw = (uintptr_t)env, ref = interop_ref(self);
+  char *memory = GOJNI_FN(env, GetDirectBufferAddress, void *, uintptr_t)(env, ref);
+  jint position = gojni_get_field(raw, GOJNI_GetObjectField, 'I', ref, interop.buffer_position);
+  jint limit = gojni_get_field(raw, GOJNI_GetObjectField, 'I', ref, interop.buffer_limit);
+  bool read_only = gojni_get_field(raw, GOJNI_GetObjectField, 'Z', ref, interop.buffer_read_only);
+  if (read_only && flags & PyBUF_WRITABLE) return false;
+  if (!memory && GOJNI_FN(env, GetDirectBufferCapacity, jlong, uintptr_t)(env, ref)) return false; // an empty one may have no address
+  return !PyBuffer_FillInfo(view, self, memory ? memory + position : "", limit > position ? limit - position : 0, read_only, flags);
+}
+
 static int get_buffer(pyobj self, Py_buffer *view, int flags) {
   view->obj = 0;
-  return !cpy_forked() && interopExport(self, view, flags) ? 0 : -1;
+  return !cpy_forked() && (interop_share(self, view, flags) || interopExport(self, view, flags)) ? 0 : -1;
 }
 
 // interop_new_type makes a subtype of base, or without one JType. The name must never be freed.
-pyobj interop_new_type(const char *name, pyobj base, bool exports) {
-  PyType_Slot slots[] = {{Py_tp_dealloc, dealloc},
-                         {Py_tp_new, allocate},
-                         {Py_tp_init, construct},
-                         {exports ? Py_bf_getbuffer : 0, get_buffer},
-                         {Py_bf_releasebuffer, release_buffer},
-                         {0, NULL}};
-  PyType_Spec spec = {name, cpy.header + sizeof(interop_wrapper), 0, Py_TPFLAGS_BASETYPE, slots};
+pyobj interop_new_type(const char *name, pyobj base, bool exports, bool array) {
+  PyType_Slot slots[16] = {{Py_tp_dealloc, dealloc}, {Py_tp_new, allocate}, {Py_tp_init, construct}}, *next = slots + 3;
+#define SLOT(number, function) *next++ = (PyType_Slot){number, function}
+  if (!base) SLOT(Py_tp_str, interop_str), SLOT(Py_tp_hash, interop_hash), SLOT(Py_tp_richcompare, interop_compare);
+  if (exports) SLOT(Py_bf_getbuffer, get_buffer), SLOT(Py_bf_releasebuffer, release_buffer);
+  if (array) {
+    SLOT(Py_sq_length, interop_length), SLOT(Py_sq_item, interop_item), SLOT(Py_tp_iter, cpy.PySeqIter_New);
+    SLOT(Py_mp_length, interop_length), SLOT(Py_mp_subscript, interop_subscript), SLOT(Py_mp_ass_subscript, interop_assign);
+  }
+  PyType_Spec spec = {name, cpy.header + (array ? sizeof(interop_array) : sizeof(interop_wrapper)), 0, Py_TPFLAGS_BASETYPE, slots};
   return PyType_FromSpecWithBases(&spec, base);
 }
 
@@ -110,50 +127,4 @@ pyobj interop_wrap(uintptr_t env, uintptr_t ref, pyobj type, int class_id) {
   if (!self || interop_adopt(env, ref, self, class_id)) return self;
   Py_DecRef(self);
   return 0;
-}
-
-static pyobj from_string(JNIEnv *env, uintptr_t ref) {
-  jsize length = GOJNI_FN(env, GetStringLength, jsize, uintptr_t)(env, ref);
-  jchar few[ABI_SHORT_TEXT], *units = length <= ABI_SHORT_TEXT ? few : malloc(length * sizeof(jchar));
-  if (!units) return PyErr_SetString(cpy.MemoryError, "no memory to copy a Java string"), 0;
-  GOJNI_FN(env, GetStringRegion, void, uintptr_t, jsize, jsize, jchar *)(env, ref, 0, length, units);
-  gojni_pending(env); // there is no exception, but -Xcheck:jni wants the question asked
-  pyobj text = cpy_from_utf16(units, length);
-  if (units != few) free(units);
-  return text;
-}
-
-// interop_scalar converts a String or a box. For an Object that is neither it returns 0, with no exception.
-pyobj interop_scalar(uintptr_t raw, uintptr_t ref, int class_id) {
-  JNIEnv *env = (JNIEnv *)raw;
-  int which = class_id - ABI_CLASS_BOXES;
-  if (class_id == ABI_CLASS_OBJECT) {
-    const char *likely = "\10\4\7\5\0\1\3\6\2", *end = likely + 9;
-    while (likely < end &&
-           !GOJNI_FN(env, IsInstanceOf, jboolean, uintptr_t, uintptr_t)(env, ref, interop.scalar_classes[(int)*likely]))
-      likely++;
-    if (likely == end) return 0;
-    which = *likely;
-  }
-#define GET(type) \
-  GOJNI_AT(env, GOJNI_GetObjectField + 1 + which, type, uintptr_t, uintptr_t)(env, ref, interop.scalar_fields[which])
-  switch (which) {
-  case 0: return cpy_retain(GET(jboolean) ? cpy.True : cpy.False);
-  case 1: return PyLong_FromLongLong(GET(jbyte));
-  case 2: return PyLong_FromLongLong(GET(jchar));
-  case 3: return PyLong_FromLongLong(GET(jshort));
-  case 4: return PyLong_FromLongLong(GET(jint));
-  case 5: return PyLong_FromLongLong(GET(jlong));
-  case 6: return PyFloat_FromDouble(GET(jfloat));
-  case 7: return PyFloat_FromDouble(GET(jdouble));
-  default: return from_string(env, ref);
-  }
-}
-
-// interop_string converts a short str. It returns 0 for a long one, or with a Java exception pending.
-uintptr_t interop_string(uintptr_t raw, pyobj text) {
-  JNIEnv *env = (JNIEnv *)raw;
-  jchar units[ABI_TEXT_ROOM];
-  ssize_t length = cpy_to_utf16(text, units);
-  return length < 0 ? 0 : GOJNI_FN(env, NewString, uintptr_t, const jchar *, jsize)(env, units, length);
 }

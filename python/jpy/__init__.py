@@ -95,6 +95,8 @@ def array(item_type: str | type, init: Any, /) -> Any:
 
 def cast(obj: object, to: str | type, /) -> Any:
     """Return a new wrapper of another type, or None if the object is not of that type."""
+    if _joined and (made := _gojpy.quick_cast(obj, to)) is not NotImplemented:
+        return made
     if obj is None:
         return None
     _join()

@@ -29,4 +29,4 @@ __all__ = [
 ]
 
 _protocols.install()
-_gojpy.register(_host, _types, _errors, sys.intern, _tables.type_translations)
+_gojpy.register(_host, _types, _errors, sys.intern, _tables.type_translations, _protocols._Object, _protocols._Array)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import _gojpy
 from _gojpy import JType
 from _gojpy_imports import after_import
 
@@ -36,7 +35,7 @@ class Cells:
 
         if array is None or not java.holdsContainers(array):
             raise AttributeError("__array__")
-        return _objects(_gojpy.items(array), (len(array),))
+        return _objects(list(array), (len(array),))
 
 
 class Whole:

@@ -10,9 +10,12 @@ TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
     from typing import Any
 
+_SLOTS = ("_flags", "_name", "_parameters", "_variant")
+
 
 class _Member:
-    __slots__ = ("_flags", "_name", "_parameters", "_variant")
+    if not TYPE_CHECKING:
+        __slots__ = ()  # They would clash with a field's part in C.
 
     def __init__(self, variant: int, name: str, flags: int, parameters: tuple[type, ...]) -> None:
         self._variant, self._name, self._flags, self._parameters = variant, name, flags, parameters
@@ -34,7 +37,7 @@ class _Member:
 class JMethod(_Member):
     """One constructor, or one overload of a method."""
 
-    __slots__ = ()
+    __slots__ = _SLOTS
     __module__ = "jpy"
 
     @property
@@ -82,28 +85,32 @@ class JMethod(_Member):
         return f"jpy.JMethod(name='{self._name}', {details})"
 
 
-class JField(_Member):
-    """A field, which is read and written live."""
+class JField(_Member, _gojpy.Field):
+    """A field, which is read and written live. Its base does the plain cases in C, and calls the methods here for the rest."""
 
-    __slots__ = ()
+    __slots__ = _SLOTS
     __module__ = "jpy"
+
+    def __init__(self, variant: int, name: str, flags: int) -> None:
+        super().__init__(variant, name, flags, ())
+        _gojpy.bind_field(self, variant)
 
     @property
     def is_final(self) -> bool:
         """Whether it cannot be written."""
         return bool(self._flags & MEMBER_FINAL)
 
-    def __get__(self, instance: object, owner: type | None = None) -> Any:
+    def _get(self, instance: object) -> Any:
         if instance is None and not self._flags & MEMBER_STATIC:
             return self
         return _gojpy.get_field(self._variant, instance)
 
-    def __set__(self, instance: object, value: object) -> None:
+    def _set(self, instance: object, value: object) -> None:
         if self._flags & MEMBER_FINAL:
             raise AttributeError(f"the Java field '{self._name}' is final")
         _gojpy.set_field(self._variant, instance, value)
 
-    def __delete__(self, instance: object) -> None:
+    def _delete(self, instance: object) -> None:
         raise AttributeError(f"the Java field '{self._name}' cannot be deleted")
 
     def __repr__(self) -> str:

@@ -45,7 +45,7 @@ def to_list(source: JType, /) -> list[Any]:
     if items is None:
         raise TypeError(f"to_list: need a Java array, iterable, iterator or map, not a '{type(source).__name__}'")
     if type(items).jclassname not in ("[B", "[C", "[S", "[I", "[J", "[F", "[D"):
-        return _gojpy.items(items)
+        return list(items)
     with memoryview(items) as view:
         return list(view.tolist())
 
@@ -114,9 +114,6 @@ class _Array:
     def __delitem__(self, at: int) -> None:
         raise RuntimeError("cannot delete items of Java arrays")
 
-    def __iter__(self: Any) -> Iterator[Any]:
-        return (_gojpy.item(self, at) for at in range(_gojpy.length(self)))
-
 
 class _Iterable:
     def __iter__(self) -> Iterator[Any]:
@@ -170,7 +167,7 @@ class _Map(_Collection, _Iterable):
         return to_list(self)
 
     def __getitem__(self, key: object) -> Any:
-        found = _gojpy.items(java.lookUp(self, key)) if _is_convertible(key) else []
+        found = list(java.lookUp(self, key)) if _is_convertible(key) else []
         if not found:
             raise KeyError(key)
         return found[0]
@@ -239,6 +236,7 @@ def for_traits(traits: int) -> dict[str, object]:
 
 
 def install() -> None:
-    """Give JType its methods."""
+    """Give JType its methods. Those that it has in C turn to the ones here for all but the commonest cases."""
     for name, value in _methods(_Object).items():
-        setattr(JType, name, value)
+        if name not in vars(JType):
+            setattr(JType, name, value)

@@ -88,7 +88,8 @@ _HOOKS = {"__getattribute__": _resolve_and_get, "__setattr__": _resolve_and_set}
 def prepare(cls: type, number: int, name: str, traits: int) -> None:
     """Set a new type up, before any other thread can see it."""
     for key, value in {"__jid__": number, "jclassname": name, **_protocols.for_traits(traits), **_HOOKS}.items():
-        _set(cls, key, value)
+        if key not in vars(cls):  # An array has its operators in C.
+            _set(cls, key, value)
     if "." not in name:
         _set(cls, "__name__", name)  # So that messages leave out the module that CPython insists on.
     _gojpy.set_metaclass(cls, UnresolvedType)
@@ -191,4 +192,4 @@ def _field(variant: int, name: str, flags: int, live: bool) -> object:
             return _gojpy.constant(variant, None)
         except RuntimeError:
             pass  # It holds a closed handle, say. Reading the field will raise that.
-    return JField(variant, name, flags, ())
+    return JField(variant, name, flags)

@@ -72,6 +72,7 @@ type writer struct{ c, java, python string }
 func (w *writer) constant(name string, value constant.Value) {
 	w.python += fmt.Sprintf("%s = %s\n", name, value)
 	if value.Kind() == constant.String {
+		w.c += fmt.Sprintf("#define ABI_%s %s\n", name, value)
 		w.java += fmt.Sprintf("  static final String %s = %s;\n", name, value)
 		return
 	}

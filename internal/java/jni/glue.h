@@ -84,8 +84,6 @@ uintptr_t gojni_take_exception(uintptr_t env);
 gojni_outcome gojni_invoke(uintptr_t env, int how, char result, uintptr_t target, uintptr_t method, gojni_args args);
 gojni_outcome gojni_invoke_long(uintptr_t env, int how, char result, uintptr_t target, uintptr_t method, uint64_t *args);
 void gojni_delete_global(uintptr_t ref);
-uint64_t gojni_get_field(uintptr_t env, int first, char kind, uintptr_t target, uintptr_t field);
-void gojni_set_field(uintptr_t env, int first, char kind, uintptr_t target, uintptr_t field, uint64_t bits);
 jboolean gojni_region(uintptr_t env, int index, uintptr_t array, jsize start, jsize count, void *data);
 uintptr_t gojni_new_string(uintptr_t env, const jchar *units, jsize count);
 jsize gojni_read_string(uintptr_t env, uintptr_t string, jchar *units, jsize room);

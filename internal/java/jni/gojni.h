@@ -30,3 +30,7 @@ enum { GOJNI_STATIC, GOJNI_VIRTUAL, GOJNI_CONSTRUCTOR };
 // gojni_call calls a method whose result has the given descriptor letter ('L' or '[' for a reference,
 // ignored for a constructor). The unused bits of the value are zero. The caller must ask gojni_pending next.
 jvalue gojni_call(JNIEnv *env, int how, char result, jobject target_or_class, jmethodID method, const jvalue *args);
+
+// first is the place of a typed family in the table, and kind a descriptor letter.
+uint64_t gojni_get_field(uintptr_t env, int first, char kind, uintptr_t target, uintptr_t field);
+void gojni_set_field(uintptr_t env, int first, char kind, uintptr_t target, uintptr_t field, uint64_t bits);

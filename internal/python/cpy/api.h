@@ -53,12 +53,15 @@
   F(int, PyObject_SetItem, (pyobj o, pyobj key, pyobj v), (o, key, v)) \
   F(pyobj, PyObject_Str, (pyobj o), (o)) \
   F(pyobj, PyObject_Repr, (pyobj o), (o)) \
+  F(ssize_t, PyObject_Hash, (pyobj o), (o)) \
+  F(pyobj, PySeqIter_New, (pyobj o), (o)) \
   F(int, PyObject_IsTrue, (pyobj o), (o)) \
   F(pyobj, PyObject_VectorcallDict, (pyobj f, const pyobj *a, size_t n, pyobj k), (f, a, n, k)) \
   F(pyobj, PyObject_VectorcallMethod, (pyobj name, const pyobj *a, size_t n, pyobj k), (name, a, n, k)) \
   F(pyobj, PyVectorcall_Call, (pyobj f, pyobj a, pyobj k), (f, a, k)) \
   F(int, PyObject_CheckBuffer, (pyobj o), (o)) \
   F(int, PyObject_GetBuffer, (pyobj o, Py_buffer *b, int flags), (o, b, flags)) \
+  F(int, PyBuffer_FillInfo, (Py_buffer *b, pyobj o, void *p, ssize_t n, int ro, int flags), (b, o, p, n, ro, flags)) \
   P(PyBuffer_Release, (Py_buffer *b), (b)) \
   F(int, PyObject_IS_GC, (pyobj o), (o)) \
   F(int, PyObject_GC_IsFinalized, (pyobj o), (o)) \
@@ -96,6 +99,7 @@
   F(pyobj, PyUnicode_DecodeLatin1, (const char *s, ssize_t n, const char *e), (s, n, e)) \
   F(pyobj, PyUnicode_DecodeUTF16, (const void *s, ssize_t n, const char *e, int *order), (s, n, e, order)) \
   F(pyobj, PyUnicode_AsEncodedString, (pyobj o, const char *code, const char *e), (o, code, e)) \
+  F(pyobj, PyUnicode_AsLatin1String, (pyobj o), (o)) \
   F(ssize_t, PyUnicode_GetLength, (pyobj o), (o)) \
   F(uint32_t *, PyUnicode_AsUCS4, (pyobj o, uint32_t *to, ssize_t n, int nul), (o, to, n, nul)) \
   P(PyUnicode_InternInPlace, (pyobj *o), (o)) \
@@ -113,7 +117,7 @@
 
 // O(name, symbol) is an object, and E(name) the variable PyExc_name.
 #define CPY_OBJECTS(O, E) \
-  O(None, _Py_NoneStruct) O(True, _Py_TrueStruct) O(False, _Py_FalseStruct) \
+  O(None, _Py_NoneStruct) O(True, _Py_TrueStruct) O(False, _Py_FalseStruct) O(NotImplemented, _Py_NotImplementedStruct) \
   O(Object, PyBaseObject_Type) O(Type, PyType_Type) O(Long, PyLong_Type) O(Float, PyFloat_Type) \
   O(Bytes, PyBytes_Type) O(Tuple, PyTuple_Type) O(List, PyList_Type) \
   O(Dict, PyDict_Type) O(Module, PyModule_Type) O(Function, PyFunction_Type) \

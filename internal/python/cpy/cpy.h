@@ -60,6 +60,7 @@ cpy_thread *cpy_enrol(void);
 static inline cpy_thread *cpy_self(void) { return cpy_enrolled ? cpy_enrolled : cpy_enrol(); }
 static inline void cpy_count(cpy_thread *t, int counter, int64_t n) { CPY_STORE(t->counters[counter], t->counters[counter] + n); }
 
+static inline bool cpy_is_forked(void) { return CPY_LOAD(cpy_state.gate) == CPY_FORKED; }
 // cpy_forked raises and returns true in a forked child, where Go and Java cannot run.
 bool cpy_forked(void);
 _Noreturn void cpy_end_forked_child(void);

@@ -46,8 +46,11 @@ typedef struct {
 enum { Py_TPFLAGS_DISALLOW_INSTANTIATION = 1 << 7, Py_TPFLAGS_IMMUTABLETYPE = 1 << 8, Py_TPFLAGS_HEAPTYPE = 1 << 9 };
 enum { Py_TPFLAGS_BASETYPE = 1 << 10, Py_TPFLAGS_HAVE_VECTORCALL = 1 << 11, Py_TPFLAGS_METHOD_DESCRIPTOR = 1 << 17 };
 enum { Py_TPFLAGS_LONG_SUBCLASS = 1 << 24, Py_TPFLAGS_UNICODE_SUBCLASS = 1 << 28, Py_TPFLAGS_BASE_EXC_SUBCLASS = 1 << 30 };
+enum { Py_TPFLAGS_LIST_SUBCLASS = 1 << 25, Py_TPFLAGS_TUPLE_SUBCLASS = 1 << 26, Py_TPFLAGS_DICT_SUBCLASS = 1 << 29 };
 enum { Py_bf_getbuffer = 1, Py_bf_releasebuffer = 2, Py_tp_base = 48, Py_tp_call = 50, Py_tp_dealloc = 52, Py_tp_descr_get = 54 };
 enum { Py_tp_getattro = 58, Py_tp_init = 60, Py_tp_new = 65, Py_tp_repr = 66, Py_tp_str = 70, Py_tp_traverse = 71 };
+enum { Py_mp_ass_subscript = 3, Py_mp_length = 4, Py_mp_subscript = 5, Py_sq_item = 44, Py_sq_length = 45 };
+enum { Py_tp_descr_set = 55, Py_tp_hash = 59, Py_tp_iter = 62, Py_tp_richcompare = 67, Py_EQ = 2, Py_NE = 3 };
 enum { Py_tp_members = 72, Py_tp_free = 74, Py_tp_finalize = 80 };
 enum { PyBUF_WRITABLE = 0x1, PyBUF_FORMAT = 0x4, PyBUF_ND = 0x8, PyBUF_STRIDES = 0x18, PyBUF_C_CONTIGUOUS = 0x38 };
 enum { METH_KEYWORDS = 0x2, METH_FASTCALL = 0x80, T_OBJECT = 6, T_PYSSIZET = 19, READONLY = 1 };

@@ -1,4 +1,5 @@
 // Small values, and calls that convert them in the same crossing.
+#include <stdlib.h>
 #include <string.h>
 
 #include "crossing.h"
@@ -67,7 +68,8 @@ abi_value cpy_classify(pyobj o) {
 
 // cpy_call calls the first value, or its attribute if name is set, with the other values.
 pyobj cpy_call(pyobj name, const abi_value *values, int count) {
-  pyobj stack[1 + ABI_MOST_ARGUMENTS], *args = stack + 1, result = 0;
+  pyobj few[16], *room = count < 16 ? few : malloc((1 + (size_t)count) * sizeof(pyobj)), *args = room + 1, result = 0;
+  if (!room) return PyErr_SetString(cpy.MemoryError, "too many arguments"), 0;
   // The call owns its arguments, which is how a cycle pass knows that they are in use. A module
   // is not passed to its function, and counting it would make free threads share a cache line.
   int lent = name && values[0].kind == ABI_KIND_OBJECT && cpy_type(values[0].bits) == cpy.Module, made = lent;
@@ -79,6 +81,7 @@ pyobj cpy_call(pyobj name, const abi_value *values, int count) {
     result = cpy_vectorcall(args[0], args + 1, (count - 1) | PY_VECTORCALL_ARGUMENTS_OFFSET, 0);
   }
   while (made > lent) Py_DecRef(args[--made]);
+  if (room != few) free(room);
   return result;
 }
 

@@ -267,14 +267,12 @@ final class Frame implements AutoCloseable {
 
   /** Returns the converted result, or this frame if the result lies in it. */
   private Object invoke(int want, int plain, long limit) {
-    boolean general = referenceCount > 0 || count > Abi.MOST_ARGUMENTS;
     memory
         .putInt(Abi.FRAME_COUNT, count)
         .putInt(Abi.FRAME_WANT, want)
         .putInt(Abi.FRAME_PLAIN, plain)
         .putLong(Abi.FRAME_LIMIT, limit);
-    memory.putInt(Abi.FRAME_GENERAL, general ? 1 : 0);
-    Object answer = Natives.invoke(address, general ? references : null);
+    Object answer = Natives.invoke(address, referenceCount > 0 ? references : null);
     int status = memory.getInt(Abi.FRAME_STATUS);
     if (status == Abi.STATUS_ENTERED) {
       return this;

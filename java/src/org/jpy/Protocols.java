@@ -180,9 +180,4 @@ final class Protocols {
     Handle.track(buffer, pointer, run);
     return result;
   }
-
-  /** Returns a buffer's position, its limit, and 1 if it is read-only. */
-  static int[] window(ByteBuffer buffer) {
-    return new int[] {buffer.position(), buffer.limit(), buffer.isReadOnly() ? 1 : 0};
-  }
 }

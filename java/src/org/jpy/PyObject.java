@@ -31,9 +31,11 @@ import java.util.Objects;
  * {@link org.gojpy.PythonException#of} gives the original.
  */
 public class PyObject implements AutoCloseable {
+  private static final int INTS = 1 << Abi.KIND_INT | 1 << Abi.KIND_BIG_INT | 1 << Abi.KIND_BOOL;
+
   final Handle handle;
 
-  // An immutable value that came with the pointer, which saves a second crossing.
+  // The kind and the immutable value that came with the pointer, which saves a second crossing.
   private final int kind;
   private final long bits;
   private final String text;
@@ -174,13 +176,13 @@ public class PyObject implements AutoCloseable {
 
   /** Returns the Java form of None, a bool, number or str, or a Java object's wrapper. */
   public Object getObjectValue() {
-    return convert(Object.class);
+    return convert(Abi.NAME_SELF, Object.class);
   }
 
   /** Returns the items of a sequence, the array behind a wrapper, or null for None. */
   @SuppressWarnings("unchecked")
   public <T> T[] getObjectArrayValue(Class<? extends T> itemType) {
-    return (T[]) convert(PyLib.arrayOf(itemType));
+    return (T[]) convert(Abi.NAME_SELF, PyLib.arrayOf(itemType));
   }
 
   /** Returns the object's Python type. */
@@ -192,47 +194,47 @@ public class PyObject implements AutoCloseable {
 
   /** Reports whether the object is a dict. */
   public boolean isDict() {
-    return ask("is_dict");
+    return is(1 << Abi.KIND_DICT, "is_dict");
   }
 
   /** Reports whether the object is a list. */
   public boolean isList() {
-    return ask("is_list");
+    return is(1 << Abi.KIND_LIST, "is_list");
   }
 
   /** Reports whether the object is a tuple. */
   public boolean isTuple() {
-    return ask("is_tuple");
+    return is(1 << Abi.KIND_TUPLE, "is_tuple");
   }
 
   /** Reports whether the object is True or False. */
   public boolean isBoolean() {
-    return ask("is_bool");
+    return is(1 << Abi.KIND_BOOL, "is_bool");
   }
 
   /** Reports whether the object is an int or a bool. */
   public boolean isInt() {
-    return ask("is_int");
+    return is(INTS, "is_int");
   }
 
   /** Reports whether the object is an int or a bool. */
   public boolean isLong() {
-    return ask("is_int");
+    return is(INTS, "is_int");
   }
 
   /** Reports whether the object is a float. */
   public boolean isFloat() {
-    return ask("is_float");
+    return is(1 << Abi.KIND_FLOAT, "is_float");
   }
 
   /** Reports whether the object is a str. */
   public boolean isString() {
-    return ask("is_str");
+    return is(1 << Abi.KIND_TEXT | 1 << Abi.KIND_STR, "is_str");
   }
 
   /** Reports whether the object is None. */
   public boolean isNone() {
-    return ask("is_none");
+    return is(1 << Abi.KIND_NONE, "is_none");
   }
 
   /** Reports whether the object is callable. */
@@ -400,7 +402,7 @@ public class PyObject implements AutoCloseable {
 
   /** Returns Python's {@code str} of the object. */
   public final String str() {
-    return apply("str", String.class);
+    return convert(Abi.NAME_STR, String.class);
   }
 
   /** Returns Python's {@code repr} of the object. */
@@ -410,7 +412,7 @@ public class PyObject implements AutoCloseable {
 
   /** Returns Python's {@code hash} of the object. */
   public final long hash() {
-    return apply("hash", long.class);
+    return convert(Abi.NAME_HASH, long.class);
   }
 
   /** Returns the truth of Python's {@code ==}. Null is None. */
@@ -474,10 +476,15 @@ public class PyObject implements AutoCloseable {
     }
   }
 
-  private <T> T convert(Class<T> type) {
-    try (Frame frame = Frame.value()) {
+  private <T> T convert(int name, Class<T> type) {
+    try (Frame frame = Frame.open(Run.current(), name, 1)) {
       return frame.handle(this).to(type);
     }
+  }
+
+  /** Asks the function only if the kind, which no object can change, is not known. */
+  private boolean is(int kinds, String function) {
+    return knows(Abi.KIND_OBJECT) ? ask(function) : (kinds >> kind & 1) != 0;
   }
 
   private boolean knows(int wanted) {
