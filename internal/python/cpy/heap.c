@@ -25,7 +25,8 @@ static int found(pyobj o, void *data) { return (void)o, (void)data, 1; }
 // Whoever else holds that dict reaches them unseen.
 static bool has_shared_view(pyobj o) {
   if (!(PyType_GetFlags(cpy_type(o)) & Py_TPFLAGS_INLINE_VALUES)) return false;
-  pyobj dict = *(pyobj *)(o + (cpy.refcount ? FREE_MANAGED_DICT_OFFSET : MANAGED_DICT_OFFSET));
+  bool free_threaded = cpy.header > 2 * sizeof(pyobj);
+  pyobj dict = *(pyobj *)(o + (free_threaded ? FREE_MANAGED_DICT_OFFSET : MANAGED_DICT_OFFSET));
   if (!dict || cpy_refcount(dict) == 1 || PyDict_Size(dict) == 0) return false;
   int (*traverse)(pyobj, int (*)(pyobj, void *), void *) = PyType_GetSlot(cpy.Dict, Py_tp_traverse);
   return !traverse(dict, found, NULL);
