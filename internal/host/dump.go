@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/pprof"
+	"slices"
 	"syscall"
 	"time"
 
@@ -74,21 +75,31 @@ func goStacks() string {
 
 // stacks is dump for the JMX bean, which adds Java's.
 func stacks() string {
-	return fmt.Sprintf("--- GIL ---\n%s--- Python ---\n%s--- Go ---\n%s", describeGIL(cpy.Threads()), pythonStacks(), goStacks())
+	threads := cpy.Threads()
+	gil := describeGIL(threads)
+	return fmt.Sprintf("--- GIL ---\n%s--- Python ---\n%s--- Go ---\n%s", gil, pythonStacks(threads), goStacks())
 }
 
-func pythonStacks() (text string) {
-	switch {
-	case !interp.Running():
+// pythonStacks asks Python if the GIL is to be had. Otherwise faulthandler reads them, which is safe only while they stand still.
+func pythonStacks(threads []cpy.Thread) string {
+	if !interp.Running() {
 		return "Python is not running\n"
-	case cpy.FreeThreaded(): // faulthandler then shows one thread only, but there is no GIL to wait for
-		if err := interp.Hold(cpy.Caller, 0, func() {
-			text, _ = interp.Support().Call("all_stacks").TakeText()
-			cpy.ClearError()
-		}); err != nil {
-			return err.Error() + "\n"
+	}
+	if !slices.ContainsFunc(threads, func(t cpy.Thread) bool { return t.Activity == cpy.HoldingOutside }) {
+		answer := make(chan string, 1)
+		go func() {
+			var text string
+			_ = interp.Hold(cpy.Caller, 0, func() { // stopped: there are none
+				text, _ = interp.Support().Call("all_stacks").TakeText()
+				cpy.ClearError()
+			})
+			answer <- text
+		}()
+		select {
+		case text := <-answer:
+			return text
+		case <-time.After(2 * time.Second):
 		}
-		return text
 	}
 	if text, ok := platform.CaptureRaise(platform.SpareSignal); ok {
 		return text

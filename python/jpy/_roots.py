@@ -6,6 +6,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+from _gojpy import JType
+
 _ITEM = "[…]"
 _COLLECTIONS = (dict, list, tuple, set, frozenset, deque)
 _RECORD_SIZE = 8  # The keys of a larger dict are data.
@@ -45,6 +47,12 @@ class _Kind:
         self.whole = next((_WHOLES[_name(base)] for base in _bases(kind) if _name(base) in _WHOLES), None)
         if issubclass(kind, _COLLECTIONS):
             self.whole = _ITEM
+
+    def unnamed(self, child: object) -> str:
+        """Return the text for a reference that is no attribute."""
+        if self.whole is not None:
+            return self.whole
+        return _ITEM if _is(child, (*_COLLECTIONS, JType)) else f".<{_name(type(child))}>"
 
 
 class Namer:
@@ -90,9 +98,7 @@ class Namer:
             owner, like, named = kind.owner, type(parent), self._fields(parent, kind, children)
         for text, value in named:
             names.setdefault(id(value), text + "…" if type(value) is like and like is not type else text)
-        if kind.whole is None:
-            return [owner, *(names[id(c)] if id(c) in names else f".<{_name(type(c))}>" for c in children)]
-        return [owner, *(names.get(id(child), kind.whole) for child in children)]
+        return [owner, *(names[id(child)] if id(child) in names else kind.unnamed(child) for child in children)]
 
     def unseen_bytes(self, value: Any) -> int:
         """Return the size of a tensor's or an Arrow array's buffers, without those that were counted before."""

@@ -147,6 +147,6 @@ func TestInspect(t *testing.T) {
 import jpy
 KEPT = jpy.array("int", 3)
 for operation in "leakReport", "leakReportJson", "stacks": print(jpy.get_type("Script").operate(operation))`))
-		assert.Regexp(t, `(?s)^3 gojpy leak report.*global __main__.KEPT ⇒ int\[\].*\n3 \{"handles":0.*\n3 --- Java ---.*line 4 in <module>`, result.Stdout)
+		assert.Regexp(t, `(?s)^3 gojpy leak report.*global __main__.KEPT ⇒ int\[\].*\n3 \{"handles":0.*\n3 --- Java ---.*line 4, in <module>`, result.Stdout)
 	})
 }

@@ -123,3 +123,23 @@ What holds them, largest first:
     global __main__.KEPT[…] ⇒ byte[]
 `, testenv.MustRun(t, testenv.Gojpy(t, "python", "-Dgojpy.leaks=true", script)).Stderr)
 }
+
+// Frames and instances are laid out differently in each.
+func TestVariablesAndAttributesAreNamedOnEveryPython(t *testing.T) {
+	const code = `
+import jpy
+class Row:
+    def __init__(self): self.first, self.cells = 1, jpy.array("int", 9)
+def outer(shared, *rest):
+    def inner():
+        own = [Row()]
+        print(jpy.leak_report(), shared is own)
+    inner()
+outer(jpy.array("long", 9), 0)`
+	for _, version := range []string{"3.10", "3.12", "3.13", "3.14"} {
+		command := testenv.Gojpy(t, "python", "-c", code)
+		command.Env = []string{"GOJPY_PYTHON=" + testenv.CondaPython(t, version), "PYTHONMALLOC=debug"}
+		assert.Regexp(t, `local outer\(\).shared ⇒ long\[\]\n.*\n +local \S*inner\(\).own\[…\].cells ⇒ int\[\]\n False\n$`,
+			testenv.MustRun(t, command).Stdout, version)
+	}
+}

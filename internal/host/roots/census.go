@@ -1,6 +1,9 @@
 package roots
 
 import (
+	"errors"
+
+	"github.com/gojpy/gojpy/internal/cleanup"
 	"github.com/gojpy/gojpy/internal/interop"
 	"github.com/gojpy/gojpy/internal/java/jni"
 	"github.com/gojpy/gojpy/internal/leaks"
@@ -22,14 +25,71 @@ type handle struct {
 	place   int  // in the array of Java's, or -1 for one of Go's
 }
 
-// census lists the live handles, none of which can be released while it is in use.
+// census lists the live handles, none of which can be released between take and the end of withCensus.
 type census struct {
-	handles []handle
+	finder  *Finder
 	env     jni.Env // zero without a JVM
-	array   jni.Ref
+	handles []handle
+	cells   []*cleanup.Cell
+	taken   jni.Value // what Java's Census gave
 }
 
-func (c census) types() ([]leaks.Type, int) {
+// withCensus lends one that has not been taken yet.
+func (f *Finder) withCensus(use func(*census) error) (err error) {
+	c := &census{finder: f}
+	defer func() {
+		for _, cell := range c.cells {
+			if cell.Done() {
+				interp.Release(cell.Ref, cell.Run)
+			}
+		}
+	}()
+	if !f.border.Linked() {
+		return use(c)
+	}
+	failure := f.border.InJava(func(env jni.Env) (ok bool) {
+		defer func() {
+			if ok = c.taken == 0; !ok {
+				_, ok = f.border.CallStatic(env, closeCensus, c.taken)
+			}
+		}()
+		c.env = env
+		err = use(c)
+		return true
+	})
+	return errors.Join(err, failure)
+}
+
+// take runs no Python code.
+func (c *census) take(watch int32) error {
+	for _, cell := range interp.Cells.Live() {
+		if cell.Run == cpy.Run() && cell.Acquire() {
+			c.cells, c.handles = append(c.cells, cell), append(c.handles, handle{cpy.Ptr(cell.Ref), cell.Stack(), cell.MadeSince(watch), -1})
+		}
+	}
+	if c.env == 0 {
+		return nil
+	}
+	taken, ok := c.finder.border.CallStatic(c.env, takeCensus, jni.Value(cpy.Run()), jni.Value(watch))
+	if !ok {
+		return c.env.TakeError()
+	}
+	c.taken = taken
+	stacks, young := c.env.Strings(c.part(2)), jni.TakeArray[bool](c.env, 'Z', c.part(3))
+	for i, object := range jni.TakeArray[cpy.Ptr](c.env, 'J', c.part(1)) {
+		if object != 0 {
+			c.handles = append(c.handles, handle{object, stacks[i], young[i], i})
+		}
+	}
+	return nil
+}
+
+func (c *census) part(i int) jni.Ref {
+	array, _ := c.env.GetElement(c.taken.Ref(), i)
+	return array
+}
+
+func (c *census) types() ([]leaks.Type, int) {
 	var types leaks.Census
 	for _, h := range c.handles {
 		if h.counted {
@@ -41,51 +101,13 @@ func (c census) types() ([]leaks.Type, int) {
 
 // HandleTypes counts the live handles, and walks no heap.
 func (f *Finder) HandleTypes() (types []leaks.Type) {
-	_ = f.withCensus(0, func(c census) { types, _ = c.types() }) // a report fails likewise, and says so
-	return types
-}
-
-func (f *Finder) withCensus(watch int32, use func(census)) error {
-	var c census
-	cells := interp.Cells.Live()
-	for i, cell := range cells {
-		if cell.Run == cpy.Run() && cell.Acquire() {
-			c.handles = append(c.handles, handle{cpy.Ptr(cell.Ref), cell.Stack(), cell.MadeSince(watch), -1})
-		} else {
-			cells[i] = nil
+	_ = f.withCensus(func(c *census) (err error) { // a report fails likewise, and says so
+		if err = c.take(0); err == nil {
+			types, _ = c.types()
 		}
-	}
-	defer func() {
-		for _, cell := range cells {
-			if cell != nil && cell.Done() {
-				interp.Release(cell.Ref, cell.Run)
-			}
-		}
-	}()
-	if !f.border.Linked() {
-		use(c)
-		return nil
-	}
-	return f.border.InJava(func(env jni.Env) (ok bool) {
-		taken, ok := f.border.CallStatic(env, takeCensus, jni.Value(cpy.Run()), jni.Value(watch))
-		if !ok {
-			return false
-		}
-		defer func() { _, ok = f.border.CallStatic(env, closeCensus, taken) }()
-		part := func(i int) jni.Ref {
-			array, _ := env.GetElement(taken.Ref(), i)
-			return array
-		}
-		c.env, c.array = env, part(0)
-		stacks, young := env.Strings(part(2)), jni.TakeArray[bool](env, 'Z', part(3))
-		for i, object := range jni.TakeArray[cpy.Ptr](env, 'J', part(1)) {
-			if object != 0 {
-				c.handles = append(c.handles, handle{object, stacks[i], young[i], i})
-			}
-		}
-		use(c)
-		return true
+		return err
 	})
+	return types
 }
 
 // Watch marks what is alive now as old, and returns the number by which to ask for what is younger.

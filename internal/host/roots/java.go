@@ -53,9 +53,10 @@ func (j *javaHeap) walk(python *pythonHeap) (err error) {
 		python.wrappers[i].target = j.walked.Number(w.ref)
 		pins[python.wrappers[i].target]++
 	}
-	j.owners = make([]int32, j.env.ArrayLength(j.array))
+	handles := j.part(0)
+	j.owners = make([]int32, j.env.ArrayLength(handles))
 	for i := range j.owners {
-		element, _ := j.env.GetElement(j.array, i)
+		element, _ := j.env.GetElement(handles, i)
 		j.owners[i] = j.walked.Number(element)
 		j.env.DeleteLocalRef(element)
 	}

@@ -1,6 +1,7 @@
 package roots
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/gojpy/gojpy/internal/cycles"
@@ -52,6 +53,9 @@ func localsOf(args []cpy.Ptr) cpy.Ptr {
 }
 
 func newPythonHeap(s *search) (*pythonHeap, error) {
+	if !cpy.CanStopOthers() {
+		return nil, errors.New("this free-threaded Python cannot stop its threads (use 3.14t or later)")
+	}
 	p := &pythonHeap{search: s, kinds: map[cpy.Ptr]*kind{}, sample: interp.Support().Attr("Sample")}
 	module, gc := p.own(cpy.Import("jpy._roots")), cpy.Ptr(0)
 	if module != 0 {

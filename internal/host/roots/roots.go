@@ -3,7 +3,6 @@
 package roots
 
 import (
-	"errors"
 	"fmt"
 	"runtime/debug"
 	"sync"
@@ -43,7 +42,7 @@ func New(border *interop.Border) *Finder {
 // search is the making of one report.
 type search struct {
 	*Finder
-	census
+	*census
 	since  int32
 	report leaks.Report
 	graph  leaks.Graph
@@ -56,16 +55,16 @@ type search struct {
 // Report describes what has been made since a watch began, or with 0 everything. It has no loops yet.
 func (f *Finder) Report(watch int32) (leaks.Report, error) {
 	s := &search{Finder: f, since: watch, constants: f.constants()}
-	s.report = leaks.Report{Loops: []leaks.Loop{}, JavaTypes: []leaks.Type{}, Roots: []leaks.Root{}, Unseen: []string{}}
-	err := f.withCensus(watch, func(c census) {
+	s.report = leaks.Report{Types: []leaks.Type{}, Loops: []leaks.Loop{}, JavaTypes: []leaks.Type{}, Roots: []leaks.Root{}, Unseen: []string{}}
+	if s.countWrappers(); s.expected == 0 && interp.Stats().Live == 0 {
+		return s.report, nil
+	}
+	err := f.withCensus(func(c *census) (err error) {
 		s.census = c
+		err = s.explain()
 		s.report.Types, s.report.Handles = c.types()
-		if s.countWrappers(); s.report.Handles+s.expected > 0 {
-			if failure := s.explain(); failure != nil {
-				s.report.Wrappers = s.expected
-				s.unseen("Roots were not looked for: %v.", failure)
-			}
-		}
+		s.report.Wrappers = max(s.report.Wrappers, s.expected)
+		return err
 	})
 	if len(s.graph.Heaps[leaks.InPython].Objects)+len(s.graph.Heaps[leaks.InJava].Objects) > largeSearch {
 		s.graph = leaks.Graph{}
@@ -105,13 +104,12 @@ func budget() int64 {
 	return max((limit-platform.Resident())/2, 32<<20)
 }
 
-func (s *search) explain() error {
-	if !cpy.CanStopOthers() {
-		return errors.New("this free-threaded Python cannot stop its threads (use 3.14t or later)")
-	}
-	python, err := newPythonHeap(s)
-	if err != nil {
-		return err
+// explain takes the census, and fails only if it cannot.
+func (s *search) explain() (err error) {
+	python, failure := newPythonHeap(s)
+	if failure != nil {
+		s.unseen("Roots were not looked for: %v.", failure)
+		return s.take(s.since)
 	}
 	defer python.close()
 	java := &javaHeap{search: s}
@@ -119,14 +117,20 @@ func (s *search) explain() error {
 
 	var tree *leaks.Tree
 	python.whileStopped(func() {
+		// The reference of a handle that was made after the census would seem to be held by compiled code.
+		if err = s.take(s.since); err != nil {
+			return
+		}
 		s.countWrappers()
 		python.walk()
-		if err = java.walk(python); err == nil {
-			tree = s.graph.Search()
-			python.keep(tree)
+		if failure = java.walk(python); failure != nil {
+			s.unseen("Roots were not looked for: %v.", failure)
+			return
 		}
+		tree = s.graph.Search()
+		python.keep(tree)
 	})
-	if err != nil {
+	if tree == nil {
 		return err
 	}
 	python.measureBuffers()
@@ -140,7 +144,6 @@ func (s *search) explain() error {
 	}
 	s.report.JavaTypes, s.report.Wrappers = types.Types()
 	if missing := s.expected - s.report.Wrappers; missing > 0 {
-		s.report.Wrappers = s.expected
 		s.unseen("No path was found to %s, which compiled code or an unfinished expression may hold.", leaks.Counted(missing, "wrapper"))
 	}
 	s.explainGaps(tree, java)

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 
 	"github.com/gojpy/gojpy/internal/platform"
 )
@@ -38,6 +39,7 @@ func Answer(ask func(question string) (string, error)) (found bool) {
 }
 
 func serve(socket platform.Socket, ask func(string) (string, error)) {
+	runtime.LockOSThread() // so that the thread ends, and with it what Java and Python keep for it
 	defer socket.Close()
 	for in, out := json.NewDecoder(socket), json.NewEncoder(socket); ; {
 		var question string

@@ -118,7 +118,8 @@ def stack_of(ident: int) -> str:
 def all_stacks() -> str:
     """Return the stacks of the other threads."""
     others = [ident for ident in sys._current_frames() if ident != _thread.get_ident()]
-    return "".join(f"Thread {ident:#018x} (most recent call last):\n{stack_of(ident)}\n" for ident in others)
+    names = {thread.ident: f' "{thread.name}"' for thread in threading.enumerate()}
+    return "".join(f"Thread {n:#x}{names.get(n, '')} (most recent call last):\n{stack_of(n)}\n" for n in others)
 
 
 def summarise(error: BaseException) -> tuple[str, str]:
