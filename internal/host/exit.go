@@ -30,7 +30,7 @@ func (h *Host) observe() {
 	h.recorder.Store(record.Start(record.Source{
 		Settings: interp.Settings, Stats: interp.Stats, Collections: jni.Collections, JavaPauses: jni.PausesAfter,
 		CallLatency: cpy.CallLatency, ReleaseWait: interp.Engine.ReleaseWait,
-		Python: pythonVersion,
+		Python: pythonVersion, JavaOptions: h.javaOptions, Collector: h.collector, Look: h.look, LeaksNow: h.leaksNow,
 		Java: func() string {
 			if !h.border.Linked() {
 				return ""

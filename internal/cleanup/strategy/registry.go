@@ -15,7 +15,7 @@ type entry struct {
 	build func(Tuning) Strategy
 }
 
-// registry is written only while the package is initialised.
+// registry is written only before either runtime starts.
 var registry []entry
 
 func register(name Name, rank int, build func(Tuning) Strategy) Name {

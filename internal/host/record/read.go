@@ -23,6 +23,9 @@ type About struct {
 	Strategy   strategy.Name `json:"strategy"`
 	HoldGIL    bool          `json:"hold_gil,omitempty"`
 	Overridden []string      `json:"overridden,omitempty"`
+	// Settings holds each of our properties, with the value in force.
+	Settings    map[string]string `json:"settings,omitempty"`
+	JavaOptions []string          `json:"java_options,omitempty"`
 }
 
 // Sample holds a host's figures at one moment. Sizes are in bytes.
@@ -41,6 +44,8 @@ type line struct {
 	Pauses      []Pause         `json:"pauses,omitempty"`
 	CallLatency []stats.Bucket  `json:"call_latency,omitempty"`
 	ReleaseWait []stats.Bucket  `json:"release_wait,omitempty"`
+	Look        *Look           `json:"look,omitempty"`
+	Collector   string          `json:"collector,omitempty"`
 	Final       bool            `json:"final,omitempty"`
 	Leaks       json.RawMessage `json:"leaks,omitempty"`
 	LeaksTook   time.Duration   `json:"leaks_took_ns,omitempty"`
@@ -55,6 +60,10 @@ type Host struct {
 	Pauses      []Pause
 	CallLatency []stats.Bucket
 	ReleaseWait []stats.Bucket
+	// Looks is empty unless LookVariable was set.
+	Looks []Look
+	// Collector is the option that selects Java's, if the host reached its exit.
+	Collector string
 	// Finished says that the host reached its exit.
 	Finished bool
 	// Leaks is the leak report as JSON, if the host got that far.
@@ -148,8 +157,11 @@ func (h *Host) add(entry line) {
 	if entry.ReleaseWait != nil {
 		h.ReleaseWait = entry.ReleaseWait
 	}
-	if entry.Leaks != nil {
-		h.Leaks, h.LeaksTook = entry.Leaks, entry.LeaksTook
+	if entry.Look != nil {
+		h.Looks = append(h.Looks, *entry.Look)
+	}
+	if entry.LeaksTook > 0 {
+		h.Leaks, h.LeaksTook, h.Collector = entry.Leaks, entry.LeaksTook, entry.Collector
 	}
 	h.Finished = h.Finished || entry.Final
 }

@@ -35,8 +35,8 @@ const (
 	histogramEvery = 20
 )
 
-// Source gives the recorder its figures. A nil function is left out. All but Leaks are called
-// from a goroutine of the recorder's, at any time until Finish returns.
+// Source gives the recorder its figures. A nil function is left out. All but Leaks and Collector are called
+// from a goroutine of the recorder's, at any time until Finish returns; Look and LeaksNow perhaps later.
 type Source struct {
 	// Settings returns the settings in force now.
 	Settings func() settings.Settings
@@ -44,6 +44,9 @@ type Source struct {
 	Python func() string
 	// Java returns java.version, or nothing before the JVM starts.
 	Java func() string
+	// JavaOptions returns those that tune the JVM, and Collector the one that selects its collector. Only Finish asks for that.
+	JavaOptions func() []string
+	Collector   func() string
 	// Stats never needs the GIL.
 	Stats func() stats.Snapshot
 	// Collections counts Java collections so far, whoever asked for them.
@@ -56,6 +59,10 @@ type Source struct {
 	ReleaseWait func() []stats.Bucket
 	// Leaks returns the leak report as JSON. It needs the GIL, and only Finish calls it.
 	Leaks func() []byte
+	// Look runs all collectors and measures what is left. It also returns how long it waited for the GIL first.
+	Look func() (kept Kept, waited time.Duration, ok bool)
+	// LeaksNow is Leaks for a program that goes on. It takes the GIL itself.
+	LeaksNow func() []byte
 }
 
 // Enabled reports whether the environment asks for a recording.
@@ -74,7 +81,9 @@ type Recorder struct {
 
 	// Only the sampler touches these, and Finish after the sampler has stopped.
 	described string
-	failed    bool
+
+	writing sync.Mutex
+	quiet   bool // no failure is to be reported any more
 }
 
 // Start begins to record. It returns nil unless Enabled, and also, after a warning on standard
@@ -91,6 +100,9 @@ func Start(source Source) *Recorder {
 	r := &Recorder{source: source, file: file, stop: make(chan struct{}), stopped: make(chan struct{})}
 	r.record(false, false)
 	go r.run()
+	if source.Look != nil && os.Getenv(LookVariable) != "" {
+		go r.keepLooking()
+	}
 	return r
 }
 
@@ -105,12 +117,19 @@ func (r *Recorder) Finish() {
 		<-r.stopped
 		// The figures go first: the leak report changes them, and may wait for the GIL for ever.
 		r.record(true, true)
+		var last line
+		r.Aside(func() { last.Collector = ask(r.source.Collector) })
 		if r.source.Leaks != nil && os.Getenv(NoLeaksVariable) == "" {
 			if report := r.source.Leaks(); json.Valid(report) {
-				r.write(line{Leaks: report, LeaksTook: time.Duration(r.asideTime.Load())})
+				last.Leaks = report
 			}
 		}
+		last.LeaksTook = time.Duration(r.asideTime.Load())
+		r.write(last)
+		r.writing.Lock()
+		defer r.writing.Unlock()
 		r.check(r.file.Close())
+		r.quiet = true // a look may still be under way
 	})
 }
 
@@ -156,6 +175,7 @@ func (r *Recorder) record(histograms, final bool) {
 	about := About{
 		PID: os.Getpid(), Python: ask(r.source.Python), Java: ask(r.source.Java),
 		Strategy: in.Strategy, HoldGIL: in.HoldGIL, Overridden: in.Overridden,
+		Settings: in.Properties(), JavaOptions: ask(r.source.JavaOptions),
 	}
 	if text := fmt.Sprint(about); text != r.described {
 		r.described, entry.About = text, &about
@@ -166,11 +186,15 @@ func (r *Recorder) record(histograms, final bool) {
 	r.write(entry)
 }
 
-func (r *Recorder) write(entry line) { r.check(json.NewEncoder(r.file).Encode(entry)) }
+func (r *Recorder) write(entry line) {
+	r.writing.Lock()
+	defer r.writing.Unlock()
+	r.check(json.NewEncoder(r.file).Encode(entry))
+}
 
 func (r *Recorder) check(err error) {
-	if err != nil && !r.failed {
-		r.failed = true
+	if err != nil && !r.quiet {
+		r.quiet = true
 		warn(err)
 	}
 }
