@@ -31,3 +31,9 @@ func (s Settings) Properties() map[string]string {
 		PythonKey:       s.Python,
 	}
 }
+
+// Check says what is wrong with one property's value, whatever the environment overrides.
+func Check(key, value string) error {
+	_, err := read(FromMap(map[string]string{key: value}), "")
+	return err
+}

@@ -65,20 +65,21 @@ func (s added) Work(ctx context.Context, q Queue) {
 	s.hooks().Work(ctx, q)
 }
 
-const panicPrefix = "gojpy: the cleanup strategy "
+// Blame starts the sentence that says which strategy panicked.
+const Blame = "the cleanup strategy "
 
 // endOnPanic does what Go would, if it could unwind the frames of Java and Python. To go on would leak in silence.
 func (s added) endOnPanic() {
 	if cause := recover(); cause != nil {
-		fmt.Fprintf(os.Stderr, "\n%s%s panicked: %v\n\n%s", panicPrefix, s.name, cause, debug.Stack())
+		fmt.Fprintf(os.Stderr, "\ngojpy: %s%s panicked: %v\n\n%s", Blame, s.name, cause, debug.Stack())
 		os.Exit(2)
 	}
 }
 
 // Panicked finds in a process's output the line that says so, and returns it with all that follows.
 func Panicked(output string) (lastWords string, found bool) {
-	_, rest, found := strings.Cut(output, "\n"+panicPrefix)
-	return "the strategy " + rest, found
+	_, rest, found := strings.Cut(output, "\ngojpy: "+Blame)
+	return Blame + rest, found
 }
 
 // Blocking returns the method of an added strategy that holds a process up, as its goroutines' stacks show, or nothing.

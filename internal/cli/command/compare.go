@@ -38,7 +38,9 @@ a built-in workload went wrong. Leaks and deadlocks as such are results.`,
 		Example: `  gojpy compare --quick
   gojpy compare --out report -- junit -cp 'classes:lib/*'
   gojpy compare --workloads large=6000 --python python3 --python python3.14t
-  gojpy compare --strategies adaptive --gil drop --max-rss 512MiB -- python app.py`,
+  gojpy compare --strategies thread --set PyObject.batch_close_size=256,4096 --set gc=G1,Z
+  gojpy compare --from before/results.json --from after/results.json
+  gojpy compare --strategies adaptive --gil drop --max-growth 0 --max-rss 512MiB -- python app.py`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if err := checkCompareWords(cmd, args); err != nil {
 				return fmt.Errorf("compare: %w", err)
@@ -73,6 +75,7 @@ func addMeasuringFlags(flags *pflag.FlagSet, o *compare.Options) {
 	flags.StringSliceVar(&o.Strategies, "strategies", nil, "a `list` of "+strategy.Choices("", "+")+" (default all but combinations)")
 	flags.StringSliceVar(&o.GIL, "gil", nil, "a `list` of GIL policies (default drop,hold)")
 	flags.StringSliceVar(&o.Pythons, "python", nil, "a `list` of Python executables or environment folders")
+	flags.StringArrayVar(&o.Set, "set", nil, "one more axis, as `KEY=A,B`: a system property, gc=G1,Z for the collector, or jvm=-Xmx1g,-Xmx4g for any options")
 	flags.Func("repeat", fmt.Sprintf("`runs` of each cell (default %d, or %d for your own workload)", compare.BuiltInRepeat, compare.OwnRepeat),
 		into(&o.Repeat, func(text string) (int, error) {
 			n, err := units.ParseWhole(text, 1, 10_000)
@@ -86,12 +89,21 @@ func addMeasuringFlags(flags *pflag.FlagSet, o *compare.Options) {
 
 func addReportingFlags(flags *pflag.FlagSet, o *compare.Options) {
 	flags.Func("out", "write report.html, summary.md, results.json and the logs to this `folder`", into(&o.Out, units.ParsePath))
-	flags.Func("from", "report on this results.json `file` in place of running anything", into(&o.From, units.ParsePath))
+	flags.Func("from", "report on this results.json `file` in place of running anything; several stand side by side", func(text string) error {
+		path, err := units.ParsePath(text)
+		o.From = append(o.From, path)
+		return err
+	})
 	flags.Func("baseline", "fail on regressions from this results.json `file`", into(&o.Baseline, units.ParsePath))
 	flags.Func("tolerance", "the `percent` by which a figure may be worse than the baseline's (default 10)", into(&o.Tolerance, units.ParsePercent))
-	flags.Func("max-leaked", "fail if a run leaves more `objects` than this", limit(&o.Limits.Leaked, func(text string) (int64, error) {
+	flags.Func("max-leaked", "fail if a run leaves more `objects` than this, in either direction", limit(&o.Limits.Leaked, func(text string) (int64, error) {
 		return units.ParseWhole(text, 0, math.MaxInt32)
 	}))
+	flags.Func("max-growth", "fail if your workload still grows at its end by more than this `rate`, such as 10MiB/min; 0 allows no growth",
+		into(&o.Limits.Growth, func(text string) (*float64, error) {
+			rate, err := units.ParseRate(text)
+			return &rate, err
+		}))
 	flags.Func("max-rss", "fail if a run's peak memory is over this `size`, such as 512MiB", limit(&o.Limits.Memory, units.ParseSize))
 	flags.Func("max-p99", "fail if a run's p99 call latency is over this `time`", limit(&o.Limits.P99, units.ParseDuration))
 }
@@ -99,6 +111,8 @@ func addReportingFlags(flags *pflag.FlagSet, o *compare.Options) {
 func checkCompareWords(cmd *cobra.Command, args []string) error {
 	flags := cmd.Flags()
 	switch {
+	case len(args) > 0 && cmd.ArgsLenAtDash() != 0 && flags.Changed("from"):
+		return fmt.Errorf("unexpected %q (give each file a --from of its own)", args[0])
 	case len(args) > 0 && cmd.ArgsLenAtDash() != 0:
 		return fmt.Errorf("unexpected %q (put -- before a command to measure, and name built-in workloads with --workloads)", args[0])
 	case len(args) == 0 && cmd.ArgsLenAtDash() == 0:

@@ -35,6 +35,7 @@ func (e statusError) ExitCode() int { return e.status }
 // Run makes the comparison, with the report on stdout and its progress on stderr.
 // When the context ends, it reports what has been measured so far.
 func Run(ctx context.Context, o Options, stdout, stderr *os.File) error {
+	o.From = splitPaths(o.From)
 	var baseline *results.Results
 	if o.Baseline != "" {
 		var err error
@@ -60,12 +61,12 @@ func Run(ctx context.Context, o Options, stdout, stderr *os.File) error {
 		errBaseline = a.CheckBaseline(baseline, o.Tolerance)
 	}
 	// The files come first, in case stdout is a pipe that has closed.
-	folder := filepath.Dir(o.From)
+	folder := o.Out
 	if o.Out != "" {
 		errSave = o.save(a)
 	}
-	if o.From == "" {
-		folder = o.Out
+	if len(o.From) > 0 {
+		folder = filepath.Dir(o.From[0])
 	}
 	_, errPrint := stdout.WriteString(report.Text(a, report.StyleOf(stdout), folder))
 	if o.Out != "" && errSave == nil {
@@ -76,8 +77,8 @@ func Run(ctx context.Context, o Options, stdout, stderr *os.File) error {
 
 // results returns nil if the options are wrong. With both results and an error, some runs are missing.
 func (o Options) results(ctx context.Context, stderr *os.File) (*results.Results, error) {
-	if o.From != "" {
-		r, err := results.Read(o.From)
+	if len(o.From) > 0 {
+		r, err := results.ReadAll(o.From)
 		if err != nil {
 			return nil, fmt.Errorf("--from: %w", err)
 		}

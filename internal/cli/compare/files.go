@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gojpy/gojpy/internal/cli/compare/analysis"
@@ -29,6 +30,9 @@ func (o Options) prepareOut() error {
 	if baseline, _ := os.Stat(o.Baseline); os.SameFile(old, baseline) {
 		return fmt.Errorf("--out %s would overwrite the baseline (choose another folder, or copy the baseline first)", o.Out)
 	}
+	if len(o.From) > 1 && o.reads(old) {
+		return fmt.Errorf("--out %s would overwrite one of the files of --from (choose another folder)", o.Out)
+	}
 	var probe string
 	err := os.MkdirAll(o.Out, 0o755)
 	if err == nil {
@@ -38,6 +42,29 @@ func (o Options) prepareOut() error {
 		return fmt.Errorf("--out needs a folder that can be written: %w", err)
 	}
 	return os.Remove(probe)
+}
+
+func (o Options) reads(file os.FileInfo) bool {
+	return slices.ContainsFunc(o.From, func(path string) bool {
+		source, _ := os.Stat(path)
+		return os.SameFile(source, file)
+	})
+}
+
+// splitPaths takes a word for a list, unless a file has that very name. It leaves out repeats.
+func splitPaths(words []string) (paths []string) {
+	for _, word := range words {
+		list := []string{word}
+		if _, err := os.Stat(word); err != nil {
+			list = strings.Split(word, ",")
+		}
+		for _, path := range list {
+			if file, _ := os.Stat(path); !(Options{From: paths}).reads(file) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
 }
 
 // save writes the results first, since the reports can be made again from them.
@@ -53,7 +80,7 @@ func (o Options) save(a *analysis.Analysis) error {
 	} {
 		path := filepath.Join(o.Out, file.name)
 		target, _ := os.Stat(path)
-		if source, _ := os.Stat(o.From); os.SameFile(source, target) {
+		if o.reads(target) {
 			continue // it may hold fields that a later release added
 		}
 		data, err := file.render(a)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/cli/compare/analysis"
 	"github.com/gojpy/gojpy/internal/cli/compare/cell"
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
@@ -57,7 +58,8 @@ func (p *plan) measure(ctx context.Context, logs *logs, bar *progress) (*results
 	began := time.Now()
 	steps := p.steps()
 	var err error
-	for done := 0; len(steps) > 0 && err == nil; {
+	done := 0
+	for len(steps) > 0 && err == nil {
 		next := steps[0]
 		steps = steps[1:]
 		if next.unrecorded && len(next.Runs) == 0 {
@@ -68,11 +70,14 @@ func (p *plan) measure(ctx context.Context, logs *logs, bar *progress) (*results
 			done++
 		}
 	}
+	if err == nil {
+		err = p.checkGrowth(ctx, logs, bar, done)
+	}
 	bar.end()
 	r := &results.Results{
 		Format: results.Format, Started: began.Truncate(time.Second), Elapsed: time.Since(began), Interrupted: err != nil,
 		Machine: results.ThisMachine(), Versions: results.Versions{Gojpy: version.Number(), Go: runtime.Version()},
-		Workloads: p.workloads, Cells: p.cells(),
+		Strategies: strategy.Added(), Workloads: p.workloads, Cells: p.cells(),
 	}
 	return r, err
 }

@@ -19,6 +19,8 @@ type Options struct {
 	Command []string
 	// Workloads, Strategies, GIL and Pythons are as the user wrote them.
 	Workloads, Strategies, GIL, Pythons []string
+	// Set has an entry of the form KEY=A,B for each further axis.
+	Set []string
 
 	Repeat int
 	Quick  bool
@@ -28,8 +30,8 @@ type Options struct {
 	Timeout, Stall time.Duration
 	Ceiling        int64
 
-	// From names a results.json to report on, in place of running anything.
-	From string
+	// From names each results.json to report on, in place of running anything.
+	From []string
 	// Out names the folder for reports and logs.
 	Out string
 	// Baseline names a results.json. A figure may be worse than there by Tolerance, a share.

@@ -57,6 +57,10 @@ type python struct {
 }
 
 func newPlan(o Options) (*plan, error) {
+	tunings, err := o.tunings()
+	if err != nil {
+		return nil, err
+	}
 	strategies, errStrategies := o.strategies()
 	policies, errPolicies := o.policies()
 	if err := cmp.Or(errStrategies, errPolicies); err != nil {
@@ -84,7 +88,9 @@ func newPlan(o Options) (*plan, error) {
 			for _, gil := range policies {
 				for _, strategy := range strategies {
 					if slices.Contains(program.policies(strategy, policies), gil) {
-						p.jobs = append(p.jobs, o.newJob(program, python, results.Setting{Strategy: strategy, GIL: gil}))
+						for _, tuning := range tunings {
+							p.jobs = append(p.jobs, o.newJob(program, python, results.Setting{Strategy: strategy, GIL: gil}).tuned(tuning))
+						}
 					}
 				}
 			}
@@ -142,6 +148,9 @@ func (o Options) pythons() ([]python, error) {
 }
 
 func (o Options) builtIn() ([]program, error) {
+	if o.Limits.Growth != nil {
+		return nil, errors.New("--max-growth is for your own workload (put it after --, or use --max-leaked and --max-rss)")
+	}
 	chosen, err := o.workloads()
 	if err != nil {
 		return nil, err

@@ -24,7 +24,7 @@ func (p *progress) begin(done, total int, name string) {
 	if done == 0 {
 		p.began = time.Now()
 	}
-	p.line = fmt.Sprintf("[%d/%d] %s", done+1, total, name)
+	p.line = fmt.Sprintf("[%d/%d] %s", done+1, total, report.Printable(name))
 	if !p.style.Colour {
 		return
 	}

@@ -37,6 +37,8 @@ type Row struct {
 	P99, Longest, ReleaseWait    Figure
 	ConstructorWait, PeakBacklog Figure
 	Memory, Left                 Figure
+	// WrappersLeft is to Java's objects what Left is to Python's.
+	WrappersLeft Figure
 	// These count from the end of set-up.
 	LongestStop, StoppedFor, StoppedShare, ForcedFull, MemoryAdded Figure
 	// Pausing says that the cell stood still far longer than another of its group.
@@ -74,6 +76,7 @@ func Analyse(r *results.Results) *Analysis {
 		a.Groups[i].Tests = testRows(a.Groups[i].Rows)
 	}
 	a.Verdict, a.Findings, a.Notes = a.verdict(), a.findings(), a.notes()
+	a.Verdict.Sentences = a.withGrowth(a.Verdict.Sentences)
 	return a
 }
 
@@ -118,12 +121,20 @@ func newRow(cell results.Cell, workload results.Workload) Row {
 		PeakBacklog:     figure(func(run results.Run) (float64, bool) { return float64(run.Stats.PeakBacklog), true }),
 		Memory:          figure(func(run results.Run) (float64, bool) { return float64(run.PeakMemory), true }),
 		Left:            figure(func(run results.Run) (float64, bool) { return optional(run.Left) }),
+		WrappersLeft:    figure(func(run results.Run) (float64, bool) { return optional(wrappersLeft(run)) }),
 		LongestStop:     steady(func(s *results.Steady) float64 { return float64(s.Longest) }),
 		StoppedFor:      steady(func(s *results.Steady) float64 { return float64(s.Stopped) }),
 		StoppedShare:    steady(func(s *results.Steady) float64 { return float64(s.Stopped) / float64(s.Elapsed) }),
 		ForcedFull:      steady(func(s *results.Steady) float64 { return float64(s.ForcedFull) }),
 		MemoryAdded:     steady(func(s *results.Steady) float64 { return float64(s.MemoryAdded) }),
 	}
+}
+
+func wrappersLeft(run results.Run) *int64 {
+	if run.Leaks == nil || run.Left == nil {
+		return nil
+	}
+	return run.Leaks.Wrappers
 }
 
 func optional[N int64 | float64](value *N) (float64, bool) {
@@ -205,20 +216,21 @@ func (r Row) Sound() bool { return r.Worst().Outcome == results.OK && !r.Bloated
 
 // rivals returns the other sound rows with the same GIL policy.
 func (g Group) rivals(row Row) []Row {
-	return g.where(func(r Row) bool { return r.Sound() && r.GIL == row.GIL && r.Strategy != row.Strategy })
+	return g.where(func(r Row) bool { return r.Sound() && r.GIL == row.GIL && r.Setting != row.Setting })
 }
 
-// Share returns a sound row's speed as a share of the fastest sound strategy's under the same GIL
-// policy. It is zero if there is no other.
+// Share returns a sound row's speed as a share of the fastest sound one's under the same GIL policy.
+// It is zero unless that one is clearly faster, since it would then be noise.
 func (g Group) Share(row Row) float64 {
-	fastest := 0.0
-	for _, rival := range g.rivals(row) {
-		fastest = max(fastest, rival.pace(), row.pace())
-	}
-	if fastest == 0 {
+	rivals := g.rivals(row)
+	if len(rivals) == 0 || !row.Sound() {
 		return 0
 	}
-	return row.pace() / fastest
+	fastest := slices.MaxFunc(rivals, func(a, b Row) int { return cmp.Compare(a.pace(), b.pace()) })
+	if !fastest.Beats(row) {
+		return 0
+	}
+	return row.pace() / fastest.pace()
 }
 
 // Wins reports whether a sound row has rivals under its GIL policy, and beats them all.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
 	"github.com/gojpy/gojpy/internal/cli/compare/units"
 	"github.com/gojpy/gojpy/internal/settings"
@@ -46,11 +47,13 @@ var finders = []func(Group) *Finding{
 func (a *Analysis) findings() []Finding {
 	var all []Finding
 	for _, group := range a.Groups {
-		for _, find := range finders {
+		// Growth comes first, since it may be why a run failed or ran out of time.
+		for _, find := range slices.Concat(growthFinders(group), finders) {
 			if finding := find(group); finding != nil {
 				finding.Group = a.Title(group)
 				finding.Expected = group.Workload.BuiltIn && len(group.where(func(r Row) bool {
-					return group.Workload.Forbids(r.GIL, finding.Outcome) && r.had(finding.Outcome)
+					added := !a.Ours(group.Workload, r.Setting) && finding.Outcome != results.OK && !group.Workload.ByDesign(r.GIL, finding.Outcome)
+					return (added || a.Forbids(group.Workload, r.Setting, finding.Outcome)) && r.had(finding.Outcome)
 				})) == 0
 				all = append(all, *finding)
 			}
@@ -78,10 +81,12 @@ func (e badEnd) find(g Group) *Finding {
 		total += len(row.Runs)
 		runs = append(runs, row.RunsWith(e.outcome)...)
 	}
-	run := runs[0]
+	// What an added strategy did wrong is cited before what a workload does by design.
+	cited := max(0, slices.IndexFunc(rows, func(r Row) bool { return byStrategy(r.RunsWith(e.outcome)[0]) }))
+	run := rows[cited].RunsWith(e.outcome)[0]
 	finding := &Finding{
 		Outcome: e.outcome, Title: e.title + " under " + which(rows, g.Rows), Remedy: e.remedy, Hang: run.Hang, Log: run.Log,
-		Detail: fmt.Sprintf("Seen in %d of %s. Under %s: %s.", len(runs), units.Plural(total, "run"), rows[0].Setting, run.Reason),
+		Detail: fmt.Sprintf("Seen in %d of %s. Under %s: %s.", len(runs), units.Plural(total, "run"), rows[cited].Setting, run.Reason),
 	}
 	for _, test := range run.Tests {
 		if test.Status == results.Unfinished {
@@ -96,7 +101,19 @@ func (e badEnd) find(g Group) *Finding {
 	if e.refine != nil {
 		e.refine(finding, g, run)
 	}
+	if byStrategy(run) {
+		finding.Remedy = "Mend the strategy " + rows[cited].Label() + ". The log has the whole stack of its panic."
+		if run.Hang != nil {
+			finding.Remedy = "Mend the strategy " + rows[cited].Label() + ", whose " + run.Hang.Strategy + " did not return. " +
+				"Leaving must not wait, and Work must end with its context. The Go stacks show where it stands."
+		}
+	}
 	return finding
+}
+
+// byStrategy reports whether an added strategy blocked the run, or panicked in it.
+func byStrategy(run results.Run) bool {
+	return run.Hang != nil && run.Hang.Strategy != "" || strings.HasPrefix(run.Reason, strategy.Blame)
 }
 
 func deadlocked(finding *Finding, g Group, _ results.Run) {
@@ -148,7 +165,7 @@ func loops(g Group) *Finding {
 func unreleased(g Group) *Finding {
 	rows := g.where(func(r Row) bool {
 		worst := r.Worst()
-		return worst.Outcome == results.Leak && !worst.Stopped && worst.Leaks.InLoops() == 0
+		return worst.Outcome == results.Leak && !worst.Stopped && worst.Leaks.InLoops() == 0 && !strings.HasPrefix(worst.Reason, results.StillGrowing)
 	})
 	if len(rows) == 0 {
 		return nil
@@ -157,12 +174,15 @@ func unreleased(g Group) *Finding {
 	return &Finding{
 		Outcome: results.Leak, Title: "Dead objects not released under " + which(rows, g.Rows),
 		Detail: fmt.Sprintf("Under %s: %s.", worst.Setting, worst.Worst().Reason),
-		Remedy: "init and deferred release nothing while the program leaves Python alone, and manual nothing until it calls PyObject.cleanup().",
+		Remedy: "init and deferred release nothing while the program leaves Python alone, and manual nothing until it calls PyObject.cleanup(). " +
+			"A strategy of your own must call Release, and from Work too if the program can be idle.",
 	}
 }
 
 func bloat(g Group) *Finding {
-	rows := g.where(func(r Row) bool { return r.Bloated || r.Worst().Outcome == results.Leak && r.Worst().Stopped })
+	rows := g.where(func(r Row) bool {
+		return r.Bloated || r.Worst().Outcome == results.Leak && r.Worst().Stopped && !r.Growth.Leaks()
+	})
 	if len(rows) == 0 {
 		return nil
 	}

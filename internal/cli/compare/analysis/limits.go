@@ -12,6 +12,8 @@ import (
 // Limits are what every run must keep to. A nil limit is not checked.
 type Limits struct {
 	Leaked, Memory, P99 *int64
+	// Growth is in bytes a second. Zero allows no growth of any kind.
+	Growth *float64
 }
 
 // CheckLimits adds the limits that some run broke to Breaches. A run that did not end well
@@ -26,7 +28,12 @@ func (a *Analysis) CheckLimits(limits Limits) {
 		write      func(float64) string
 		get        func(results.Run) *int64
 	}{
-		{limits.Leaked, "--max-leaked", "objects left", units.Count, func(r results.Run) *int64 { return r.Left }},
+		{limits.Leaked, "--max-leaked", "objects left", units.Count, func(r results.Run) *int64 {
+			if wrappers := wrappersLeft(r); wrappers != nil {
+				return new(max(*r.Left, *wrappers))
+			}
+			return r.Left
+		}},
 		{limits.Memory, "--max-rss", "peak memory", units.Bytes, func(r results.Run) *int64 { return &r.PeakMemory }},
 		{limits.P99, "--max-p99", "p99 latency", units.Nanos, func(r results.Run) *int64 {
 			if r.Latency == nil {
@@ -40,6 +47,9 @@ func (a *Analysis) CheckLimits(limits Limits) {
 			if worst := row.Worst(); !completed(worst) || worst.Outcome == results.Failed {
 				a.breach(group, row, "%s (%s)", worst.Outcome, worst.Reason)
 				continue
+			}
+			if limits.Growth != nil {
+				a.checkGrowth(group, row, *limits.Growth)
 			}
 			for _, check := range checks {
 				if check.limit == nil {
@@ -58,6 +68,17 @@ func (a *Analysis) CheckLimits(limits Limits) {
 				}
 			}
 		}
+	}
+}
+
+func (a *Analysis) checkGrowth(group Group, row Row, limit float64) {
+	switch g := row.Growth; {
+	case g == nil:
+		a.breach(group, row, "no figure for growth, which --max-growth needs")
+	case g.Unknown != "":
+		a.breach(group, row, "no figure for growth, which --max-growth needs (%s)", g.Unknown)
+	case g.Leaks() && (limit == 0 || float64(g.Rate) > limit):
+		a.breach(group, row, "growth %s, over --max-growth %s", units.Rate(float64(g.Rate)), units.Rate(limit))
 	}
 }
 
@@ -85,7 +106,7 @@ func (a *Analysis) CheckBaseline(baseline *results.Results, tolerance float64) e
 		}
 	}
 	if matched == 0 {
-		return errors.New("the baseline has no cell with the same workload, Python, strategy and GIL policy as one of this comparison (make it with the same arguments)")
+		return errors.New("the baseline has no cell with the same workload, Python and setting as one of this comparison (make it with the same arguments)")
 	}
 	if unmatched > 0 {
 		a.Notes = append(a.Notes, fmt.Sprintf("The baseline lacks %d of the %d cells.", unmatched, matched+unmatched))
@@ -104,13 +125,18 @@ func (a *Analysis) CheckBaseline(baseline *results.Results, tolerance float64) e
 func (a *Analysis) counterpart(row Row) (found *Row) {
 	for _, group := range a.Groups {
 		index := slices.IndexFunc(group.Rows, func(old Row) bool {
-			return old.Workload == row.Workload && old.Setting == row.Setting && old.PythonLine() == row.PythonLine()
+			return old.Workload == row.Workload && sameSetting(old.Setting, row.Setting) && old.PythonLine() == row.PythonLine()
 		})
 		if index >= 0 && (found == nil || group.Python == row.Python) {
 			found = &group.Rows[index]
 		}
 	}
 	return found
+}
+
+func sameSetting(a, b results.Setting) bool {
+	a.Source, b.Source = "", ""
+	return a == b
 }
 
 func (a *Analysis) compareRows(group Group, old, row Row, tolerance float64) {
@@ -129,9 +155,11 @@ func (a *Analysis) compareRows(group Group, old, row Row, tolerance float64) {
 		{"time", old.Elapsed, row.Elapsed, units.Nanos},
 		{"peak memory", old.Memory, row.Memory, units.Bytes},
 		{"objects left", old.Left, row.Left, units.Count},
+		{"wrappers left", old.WrappersLeft, row.WrappersLeft, units.Count},
 	} {
 		if cost.was.Below(cost.now) && cost.now.Median > cost.was.Median*(1+tolerance) {
 			a.breach(group, row, "%s %s, was %s", cost.what, cost.write(cost.now.Median), cost.write(cost.was.Median))
 		}
 	}
+	a.comparePauses(group, old, row, tolerance)
 }

@@ -11,6 +11,7 @@ import (
 
 func (a *Analysis) notes() []string {
 	var notes, overridden []string
+	notes = append(notes, a.Sources...)
 	if a.Interrupted {
 		notes = append(notes, "The comparison was interrupted, so some runs are missing.")
 	}
@@ -30,6 +31,7 @@ func (a *Analysis) notes() []string {
 		if unsearched != "" {
 			notes = append(notes, fmt.Sprintf("Loops were not searched for%s: %s", place, unsearched))
 		}
+		notes = append(notes, growthNotes(group, place)...)
 		// A build tool may start a host only to ask for its version.
 		unused := group.where(func(r Row) bool {
 			return slices.ContainsFunc(r.Runs, didItsWork) && !slices.ContainsFunc(r.Runs, func(run results.Run) bool { return run.Python != "" })
@@ -76,6 +78,9 @@ func (a *Analysis) Method() []string {
 		method += fmt.Sprintf("; intervals take --repeat %d or more.", FewestRuns)
 	default:
 		method += fmt.Sprintf("; ± is the reach of its %.0f%% confidence interval.", 100*confidence)
+	}
+	if slices.ContainsFunc(a.Cells, func(c results.Cell) bool { return c.Growth != nil && c.Growth.Unknown == "" }) {
+		method += " Growth comes from a further run, in which all garbage was freed again and again; settings that ended alike share one."
 	}
 	return append([]string{method}, cost...)
 }

@@ -54,6 +54,21 @@ func (g Group) markPausing() {
 	}
 }
 
+// comparePauses holds a row's standstills against the baseline's. Pauses of a few milliseconds differ severalfold
+// between two days on one machine, so a rise must also be large in itself.
+func (a *Analysis) comparePauses(g Group, old, row Row, tolerance float64) {
+	const leastLonger, leastShare = float64(10 * time.Millisecond), 0.01
+	worse := func(was, now Figure, least float64) bool {
+		return was.Below(now) && now.Median > max(was.Median*(1+tolerance), was.Median+least)
+	}
+	longer, more := worse(old.LongestStop, row.LongestStop, leastLonger), worse(old.StoppedShare, row.StoppedShare, leastShare)
+	// What would be the outcome "pauses" beside the baseline's cell needs no intervals.
+	if longer || more || old.LongestStop.Known() && g.standsStill(row, old) && row.StoppedFor.Median > old.StoppedFor.Median*(1+tolerance) {
+		a.breach(g, row, "longest stop %s and time stopped %s, were %s and %s", units.Nanos(row.LongestStop.Median),
+			units.Percent(row.StoppedShare.Median), units.Nanos(old.LongestStop.Median), units.Percent(old.StoppedShare.Median))
+	}
+}
+
 // standstills also reports long pauses that no other row shows up, if the bridge has a part in them.
 func standstills(g Group) *Finding {
 	rows := g.where(func(r Row) bool { return r.Pausing || r.ForcedFull.Median > 0 && g.standsStill(r, Row{}) })

@@ -24,7 +24,7 @@ func (a *Analysis) Summarised() *results.Results {
 			for name, figure := range map[string]Figure{
 				"throughput": row.Throughput, "elapsed_ns": row.Elapsed, "p99_ns": row.P99, "worst_ns": row.Longest,
 				"release_wait_p99_ns": row.ReleaseWait, "gil_wait_constructor_ns": row.ConstructorWait,
-				"peak_backlog": row.PeakBacklog, "peak_memory_bytes": row.Memory, "left": row.Left,
+				"peak_backlog": row.PeakBacklog, "peak_memory_bytes": row.Memory, "left": row.Left, "wrappers_left": row.WrappersLeft,
 				"longest_stop_ns": row.LongestStop, "stopped_share": row.StoppedShare,
 				"forced_full_collections": row.ForcedFull, "memory_added_bytes": row.MemoryAdded,
 			} {
@@ -47,7 +47,7 @@ func (a *Analysis) Failures() (failures []string) {
 	}
 	for _, group := range a.Groups {
 		for _, row := range group.Rows {
-			forbidden := func(run results.Run) bool { return group.Workload.Forbids(row.GIL, run.Outcome) }
+			forbidden := func(run results.Run) bool { return a.Forbids(group.Workload, row.Setting, run.Outcome) }
 			if i := slices.IndexFunc(row.Runs, forbidden); i >= 0 {
 				failures = append(failures, fmt.Sprintf("%s under %s: %s (%s)", a.Title(group), row.Setting, row.Runs[i].Outcome, row.Runs[i].Reason))
 			}

@@ -22,7 +22,7 @@ func (v Verdict) Properties() string {
 	if v.Choice == nil {
 		return ""
 	}
-	return fmt.Sprintf("-D%s=%s -D%s=%s", settings.CleanupKey, v.Choice.Strategy, settings.GILKey, v.Choice.GIL)
+	return strings.TrimSpace(fmt.Sprintf("-D%s=%s -D%s=%s %s", settings.CleanupKey, v.Choice.Strategy, settings.GILKey, v.Choice.GIL, v.Choice.Options))
 }
 
 // rows returns the row that stands for a setting in each group. Where a built-in workload never
@@ -33,7 +33,9 @@ func (a *Analysis) rows(setting results.Setting) []*Row {
 		rows[i] = group.row(setting)
 		hasHold := slices.ContainsFunc(group.Rows, func(r Row) bool { return r.GIL == results.Hold })
 		if rows[i] == nil && group.Workload.BuiltIn && !hasHold && !a.Interrupted {
-			rows[i] = group.row(results.Setting{Strategy: setting.Strategy, GIL: results.Drop})
+			dropped := setting
+			dropped.GIL = results.Drop
+			rows[i] = group.row(dropped)
 		}
 	}
 	return rows
@@ -124,9 +126,9 @@ func (a *Analysis) verdict() Verdict {
 	verdict := Verdict{Choice: &choice}
 	reason := a.reason(choice, best, len(all), slices.Max(fewest) == 0)
 	if len(all) == 1 {
-		verdict.Sentences = []string{fmt.Sprintf("Only %s was measured, and %s.", describe(choice), reason)}
+		verdict.Sentences = []string{fmt.Sprintf("Only %s was measured, and %s.", describe(choice)+variant(choice), reason)}
 	} else {
-		verdict.Sentences = []string{fmt.Sprintf("Use %s: %s.", describe(choice), reason)}
+		verdict.Sentences = []string{fmt.Sprintf("Use %s: %s.", describe(choice)+variant(choice), reason)}
 	}
 	for _, sentence := range []string{trouble, a.speed(choice, best)} {
 		if sentence != "" {
@@ -138,6 +140,16 @@ func (a *Analysis) verdict() Verdict {
 
 func describe(s results.Setting) string {
 	return s.Label() + map[results.GIL]string{results.Drop: " with the GIL dropped", results.Hold: " with the GIL held"}[s.GIL]
+}
+
+func variant(s results.Setting) (text string) {
+	if s.Tuning != "" {
+		text = " and " + s.Tuning
+	}
+	if s.Source != "" {
+		text += ", as in " + s.Source
+	}
+	return text
 }
 
 func (a *Analysis) reason(choice results.Setting, best []results.Setting, measured int, faultless bool) string {
@@ -193,8 +205,7 @@ func (a *Analysis) price(rows []*Row) string {
 	lowest := 1.0
 	for i, row := range rows {
 		g := a.Groups[i]
-		beaten := row.Sound() && slices.ContainsFunc(g.rivals(*row), func(rival Row) bool { return rival.Beats(*row) })
-		if share := g.Share(*row); beaten && share < lowest {
+		if share := g.Share(*row); share > 0 && share < lowest {
 			lowest = share
 			sentence = fmt.Sprintf("It is not always the fastest: at worst, on %s, it reached %.0f%% of the best speed.", a.Title(g), 100*share)
 		}

@@ -27,12 +27,15 @@ func exactly(hit, among []Row) string {
 	spared := slices.DeleteFunc(slices.Clone(among), func(r Row) bool { return has(hit, r.Setting) })
 	first := hit[0].Setting
 	if len(spared) == 0 {
-		if slices.ContainsFunc(hit, func(r Row) bool { return r.Strategy != first.Strategy }) {
+		if slices.ContainsFunc(hit, func(r Row) bool { return r.Strategy != first.Strategy || r.Variant() != first.Variant() }) {
 			return everySetting
 		}
 	} else if !slices.ContainsFunc(hit, func(r Row) bool { return r.GIL != first.GIL }) &&
 		!slices.ContainsFunc(spared, func(r Row) bool { return r.GIL == first.GIL }) {
 		return "gil=" + string(first.GIL)
+	} else if same := func(r Row) bool { return r.Variant() == first.Variant() }; !slices.ContainsFunc(spared, same) && len(hit) > 1 &&
+		first.Variant() != "" && len(Group{Rows: hit}.where(same)) == len(hit) {
+		return "every setting with " + first.Variant()
 	}
 	var names []string
 	for _, row := range hit {

@@ -38,7 +38,8 @@ type Spec struct {
 type Result struct {
 	results.Run
 	FullOutput string
-	hosts      []*record.Host
+	// Recordings has an entry for each host.
+	Recordings []*record.Host
 }
 
 // Run runs the workload in a process group of its own, and leaves none of its processes running.
@@ -68,7 +69,7 @@ func Run(ctx context.Context, spec Spec) (Result, error) {
 	}
 	run := p.gather(stop, elapsed, output)
 	hosts, _ := p.reader.Hosts() // gather has reported the error
-	return Result{Run: run, FullOutput: output, hosts: hosts}, nil
+	return Result{Run: run, FullOutput: output, Recordings: hosts}, nil
 }
 
 // process is a running workload.

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/cli/compare/junit"
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
 	"github.com/gojpy/gojpy/internal/cli/compare/units"
@@ -34,16 +35,21 @@ func (p *process) gather(stop *stop, elapsed time.Duration, output string) resul
 	}
 	cutShort := slices.ContainsFunc(hosts, func(h *record.Host) bool { return h.PID == p.cmd.Process.Pid && !h.Finished })
 
+	lastWords, panicked := strategy.Panicked(output)
+
 	switch err := errors.Join(hostsErr, testsErr); {
 	case err != nil:
 		run.Outcome, run.Reason = results.Error, err.Error()
 	case p.Unrecorded && stop == nil && run.Status == 0:
 		run.Outcome = results.OK
-	case len(hosts) == 0:
+	case len(hosts) == 0 && !panicked:
 		run.Outcome, run.Reason = results.Error, fmt.Sprintf("no host started, and the command ended with status %d", run.Status)
 		if stop != nil {
 			run.Reason, run.Stopped = "no host started; "+stop.reason, true
 		}
+	case panicked && (stop != nil || run.Status != 0 || len(hosts) == 0):
+		reason, _, _ := strings.Cut(lastWords, "\n")
+		run.Outcome, run.Reason, run.Left, output = results.Crash, excerpt(reason), nil, panicFrames(lastWords)
 	case stop != nil:
 		run.Outcome, run.Reason, run.Hang, run.Stopped, run.Left = stop.outcome, stop.reason, stop.hang, true, nil
 		output = stop.output
@@ -60,6 +66,14 @@ func (p *process) gather(stop *stop, elapsed time.Duration, output string) resul
 		run.Output = excerpt(output)
 	}
 	return run
+}
+
+// panicFrames keeps of a strategy's last words the frames nearest to the panic.
+func panicFrames(lastWords string) string {
+	const mostLines = 6
+	_, frames, _ := strings.Cut(lastWords, "\npanic(")
+	lines := strings.Split(frames, "\n")
+	return strings.Join(lines[min(2, len(lines)):min(2+mostLines, len(lines))], "\n")
 }
 
 // fatal finds the last words of a host that was not the command itself.
@@ -98,11 +112,17 @@ func stuck(host *record.Host) bool {
 func combine(hosts []*record.Host, began time.Time, elapsed time.Duration) results.Run {
 	run := results.Run{Elapsed: elapsed, Hosts: len(hosts), Timeline: timeline(hosts, began, elapsed), Steady: steady(hosts, afterSetUp)}
 	var calls, waits []stats.Bucket
-	var reporting time.Duration
+	var reporting, longest time.Duration
 	for _, host := range hosts {
 		last := host.Last()
 		run.Java, run.Python = cmp.Or(run.Java, host.Java), cmp.Or(run.Python, host.Python)
 		run.Overridden = append(run.Overridden, host.Overridden...)
+		if life := last.Time.Sub(host.Samples[0].Time); life >= longest {
+			longest, run.Settings, run.JavaOptions = life, host.Settings, host.JavaOptions
+			if host.Collector != "" && !slices.Contains(run.JavaOptions, host.Collector) {
+				run.JavaOptions = append(slices.Clone(run.JavaOptions), host.Collector)
+			}
+		}
 		run.PeakMemory = max(run.PeakMemory, last.PeakResident)
 		run.Collections += last.Collections
 		run.Stats = add(run.Stats, last.Stats)
@@ -136,54 +156,21 @@ func add(a, b stats.Snapshot) stats.Snapshot {
 	return sum
 }
 
-func addLeaks(sum *results.Leaks, more results.Leaks) *results.Leaks {
-	if sum == nil {
-		sum = &results.Leaks{}
-	}
-	sum.Handles += more.Handles
-	sum.Note = cmp.Or(sum.Note, more.Note)
-	byType := func(t *results.LeakType) (string, *int64) { return t.Type, &t.Count }
-	sum.Types, sum.Uncollected = merge(sum.Types, more.Types, byType), merge(sum.Uncollected, more.Uncollected, byType)
-	sum.Loops = merge(sum.Loops, more.Loops, func(l *results.Loop) (string, *int64) { return l.Path, &l.Count })
-	return sum
-}
-
-// merge adds the counts of items with the same name, and puts the highest first.
-func merge[T any](sum, more []T, open func(*T) (name string, count *int64)) []T {
-	var merged []T
-	places := map[string]int{}
-	for _, item := range slices.Concat(sum, more) {
-		name, count := open(&item)
-		if place, known := places[name]; known {
-			_, total := open(&merged[place])
-			*total += *count
-		} else {
-			places[name] = len(merged)
-			merged = append(merged, item)
-		}
-	}
-	slices.SortStableFunc(merged, func(a, b T) int {
-		_, first := open(&a)
-		_, second := open(&b)
-		return cmp.Compare(*second, *first)
-	})
-	return merged
-}
-
 // timeline puts the samples of all hosts on one grid, and adds up the hosts that ran in each step.
 func timeline(hosts []*record.Host, began time.Time, elapsed time.Duration) results.Timeline {
 	const mostSteps, shortestStep = 120, 50 * time.Millisecond
 	step := max(elapsed/(mostSteps-1)+1, shortestStep)
 	steps := int(elapsed/step) + 1
-	line := results.Timeline{Step: step, Memory: make([]int64, steps), Backlog: make([]int64, steps), Held: make([]int64, steps)}
+	line := results.Timeline{Step: step, Memory: make([]int64, steps), Backlog: make([]int64, steps), Held: make([]int64, steps), Wrappers: make([]int64, steps)}
 	place := func(s record.Sample) int { return min(max(int(s.Time.Sub(began)/step), 0), steps-1) }
 	end := 0
 	for _, host := range hosts {
 		samples, latest := host.Samples, host.Samples[0]
 		for i := place(latest); len(samples) > 0; i++ {
-			var memory, backlog, held int64
+			var memory, backlog, held, wrappers int64
 			note := func(s record.Sample) {
 				memory, backlog, held = max(memory, s.Resident), max(backlog, s.Stats.Backlog), max(held, results.Held(s.Stats))
+				wrappers = max(wrappers, s.Stats.Wrappers)
 			}
 			if place(samples[0]) > i {
 				note(latest)
@@ -195,9 +182,10 @@ func timeline(hosts []*record.Host, began time.Time, elapsed time.Duration) resu
 			line.Memory[i] += memory
 			line.Backlog[i] += backlog
 			line.Held[i] += held
+			line.Wrappers[i] += wrappers
 			end = max(end, i+1)
 		}
 	}
-	line.Memory, line.Backlog, line.Held = line.Memory[:end], line.Backlog[:end], line.Held[:end]
+	line.Memory, line.Backlog, line.Held, line.Wrappers = line.Memory[:end], line.Backlog[:end], line.Held[:end], line.Wrappers[:end]
 	return line
 }

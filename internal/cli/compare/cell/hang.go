@@ -1,6 +1,7 @@
 package cell
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
 	"github.com/gojpy/gojpy/internal/platform"
 )
@@ -40,6 +42,7 @@ func (p *process) askForStacks(ctx context.Context) *results.Hang {
 		if all == nil {
 			all = &results.Hang{}
 		}
+		all.Strategy = cmp.Or(all.Strategy, hang.Strategy)
 		all.GIL = append(all.GIL, hang.GIL...)
 		all.Java, all.Python, all.Go = join(all.Java, hang.Java), join(all.Python, hang.Python), join(all.Go, hang.Go)
 	}
@@ -95,8 +98,9 @@ func overhear(stream *tap, pid, descriptor int) func() string {
 func parseDump(text string) *results.Hang {
 	dump := between(text, dumpStart, dumpEnd)
 	hang := results.Hang{
-		Python: shorten(between(dump, "--- Python ---", "--- Go ---")),
-		Go:     shorten(between(dump, "--- Go ---", dumpEnd)),
+		Python:   shorten(between(dump, "--- Python ---", "--- Go ---")),
+		Go:       shorten(between(dump, "--- Go ---", dumpEnd)),
+		Strategy: strategy.Blocking(dump),
 	}
 	names := javaNames(text)
 	for line := range strings.Lines(shorten(between(dump, "--- GIL ---", "--- Python ---"))) {
@@ -148,12 +152,12 @@ func shorten(stacks string) string {
 	return strings.ToValidUTF8(short.String(), "\uFFFD")
 }
 
-// blocked reports whether a thread of the program waits for the GIL, or the JVM has found a
-// deadlock. The cleanup worker does not count: it also waits behind a holder that is only slow.
+// blocked reports whether a thread of the program waits for the GIL or for an added strategy, or the JVM
+// has found a deadlock. The cleanup worker does not count: it also waits behind a holder that is only slow.
 func blocked(hang *results.Hang) bool {
 	const worker = `thread "PyObject-cleanu` // as the kernel cuts it
 	waits := func(line string) bool {
 		return strings.Contains(line, ") waits for the GIL") && !strings.HasPrefix(line, worker)
 	}
-	return hang != nil && (strings.Contains(hang.Java, "Java-level deadlock") || slices.ContainsFunc(hang.GIL, waits))
+	return hang != nil && (hang.Strategy != "" || strings.Contains(hang.Java, "Java-level deadlock") || slices.ContainsFunc(hang.GIL, waits))
 }

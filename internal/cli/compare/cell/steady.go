@@ -10,7 +10,7 @@ import (
 
 // Between returns the figures for a part of the run, which the workload itself has named.
 func (r Result) Between(from, to time.Time) *results.Steady {
-	return steady(r.hosts, func(*record.Host) (time.Time, time.Time) { return from, to })
+	return steady(r.Recordings, func(*record.Host) (time.Time, time.Time) { return from, to })
 }
 
 // afterSetUp is the part of a host's life from its first handle on. Until then no strategy has work.

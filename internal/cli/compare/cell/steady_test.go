@@ -32,7 +32,7 @@ func TestSetUpIsLeftOutAndAForcedPauseCountsOnce(t *testing.T) {
 	}
 	hosts := []*record.Host{host}
 	assert.Equal(t, &results.Steady{Elapsed: time.Second, Stopped: 260 * ms, Longest: 250 * ms, ForcedFull: 1, MemoryAdded: 100},
-		Result{hosts: hosts}.Between(at(1000), at(2000)))
+		Result{Recordings: hosts}.Between(at(1000), at(2000)))
 	assert.Equal(t, &results.Steady{Elapsed: 2 * time.Second, Stopped: 660 * ms, Longest: 400 * ms, ForcedFull: 1, MemoryAdded: 450},
 		steady(hosts, afterSetUp))
 

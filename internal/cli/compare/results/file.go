@@ -98,7 +98,7 @@ func (r *Results) check() error {
 	for i, cell := range r.Cells {
 		key := [3]string{cell.Workload, cell.Python, cell.Setting.String()}
 		if seen[key] {
-			return fmt.Errorf("cell %d repeats %s", i+1, cell.Name())
+			return fmt.Errorf("cell %d repeats %q", i+1, cell.Name())
 		}
 		seen[key] = true
 		if err := r.checkCell(cell); err != nil {
@@ -112,7 +112,7 @@ func (r *Results) checkCell(cell Cell) error {
 	if !slices.ContainsFunc(r.Workloads, func(w Workload) bool { return w.Name == cell.Workload }) {
 		return fmt.Errorf("the workload %q is not listed", cell.Workload)
 	}
-	if name, err := strategy.Parse(string(cell.Strategy)); err != nil || name != cell.Strategy {
+	if name, err := strategy.Parse(string(cell.Strategy)); (err != nil || name != cell.Strategy) && !slices.Contains(r.Strategies, cell.Strategy) {
 		return fmt.Errorf("unknown strategy %q", cell.Strategy)
 	}
 	if cell.GIL != Drop && cell.GIL != Hold {
@@ -120,6 +120,9 @@ func (r *Results) checkCell(cell Cell) error {
 	}
 	if len(cell.Runs) == 0 {
 		return errors.New("it has no runs")
+	}
+	if g := cell.Growth; g != nil && (g.Rate < 0 || g.Grew() && g.Over <= 0) {
+		return errors.New("its growth has no over_ns, or a negative figure")
 	}
 	for _, run := range cell.Runs {
 		line := run.Timeline
@@ -134,7 +137,7 @@ func (r *Results) checkCell(cell Cell) error {
 			return errors.New("a run has a negative figure")
 		case run.Steady != nil && (run.Steady.Elapsed <= 0 || min(run.Steady.Stopped, run.Steady.Longest) < 0 || min(run.Steady.ForcedFull, run.Steady.MemoryAdded) < 0):
 			return errors.New("a run's steady has no elapsed_ns, or a negative figure")
-		case len(line.Backlog) != len(line.Memory) || len(line.Held) != len(line.Memory):
+		case len(line.Backlog) != len(line.Memory) || len(line.Held) != len(line.Memory) || len(line.Wrappers) > 0 && len(line.Wrappers) != len(line.Memory):
 			return errors.New("a timeline's series differ in length")
 		}
 	}

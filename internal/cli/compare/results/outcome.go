@@ -38,7 +38,12 @@ func (w Workload) ByDesign(gil GIL, outcome Outcome) bool {
 }
 
 // Forbids reports whether an outcome is a failure of the comparison, rather than one of its results.
-// Whatever the user's own workload does is a result, provided that it could be measured.
-func (w Workload) Forbids(gil GIL, outcome Outcome) bool {
-	return outcome == Error || w.BuiltIn && outcome.Severity() > Leak.Severity() && !w.ByDesign(gil, outcome)
+// Whatever the user's own workload or strategy does is a result, provided that it could be measured.
+func (r *Results) Forbids(w Workload, s Setting, outcome Outcome) bool {
+	return outcome == Error || r.Ours(w, s) && outcome.Severity() > Leak.Severity() && !w.ByDesign(s.GIL, outcome)
+}
+
+// Ours reports whether both the workload and the strategy are built in.
+func (r *Results) Ours(w Workload, s Setting) bool {
+	return w.BuiltIn && !slices.Contains(r.Strategies, s.Strategy)
 }

@@ -5,9 +5,7 @@
 package results
 
 import (
-	"cmp"
 	"runtime"
-	"slices"
 	"strings"
 	"time"
 
@@ -27,12 +25,16 @@ type Results struct {
 	// Arguments are those that followed "gojpy compare".
 	Arguments []string `json:"arguments"`
 	// Interrupted says that some planned runs are missing.
-	Interrupted bool       `json:"interrupted"`
-	Machine     Machine    `json:"machine"`
-	Versions    Versions   `json:"versions"`
-	Summary     Summary    `json:"summary"`
-	Workloads   []Workload `json:"workloads"`
-	Cells       []Cell     `json:"cells"`
+	Interrupted bool     `json:"interrupted"`
+	Machine     Machine  `json:"machine"`
+	Versions    Versions `json:"versions"`
+	Summary     Summary  `json:"summary"`
+	// Strategies lists those that the program which ran the comparison had added.
+	Strategies []strategy.Name `json:"added_strategies,omitempty"`
+	// Sources describes the files that were laid side by side, if these results are made of several.
+	Sources   []string   `json:"sources,omitempty"`
+	Workloads []Workload `json:"workloads"`
+	Cells     []Cell     `json:"cells"`
 }
 
 // Summary is what the reports say in words.
@@ -83,9 +85,24 @@ const (
 type Setting struct {
 	Strategy strategy.Name `json:"strategy"`
 	GIL      GIL           `json:"gil"`
+	// Tuning names the values that --set chose, and Options gives them as options of java, quoted for a shell.
+	Tuning  string `json:"tuning,omitempty"`
+	Options string `json:"options,omitempty"`
+	// Source names the file that the cell came from, where several stand side by side.
+	Source string `json:"source,omitempty"`
 }
 
-func (s Setting) String() string { return s.Label() + "/" + string(s.GIL) }
+func (s Setting) String() string {
+	return strings.TrimSpace(s.Label() + "/" + string(s.GIL) + " " + s.Variant())
+}
+
+// Variant is what tells the setting from others with the same strategy and GIL policy. It may be empty.
+func (s Setting) Variant() string {
+	if s.Source == "" {
+		return s.Tuning
+	}
+	return strings.TrimSpace(s.Tuning + " (" + s.Source + ")")
+}
 
 // Label returns the strategy as --strategies takes it, which also reads well in a list.
 func (s Setting) Label() string { return strings.ReplaceAll(string(s.Strategy), ",", "+") }
@@ -101,6 +118,8 @@ type Cell struct {
 	// Unrecorded holds the throughput, or for the user's own workload the elapsed time, of
 	// further runs in which the hosts recorded nothing. They show what measuring costs.
 	Unrecorded []float64 `json:"unrecorded,omitempty"`
+	// Growth is known only for the user's own workload.
+	Growth *Growth `json:"growth,omitempty"`
 }
 
 // Interval is a median with its confidence interval.
@@ -138,6 +157,10 @@ type Run struct {
 	Python  string `json:"python"`
 	// Overridden lists the workload's own properties that the comparison displaced.
 	Overridden []string `json:"overridden,omitempty"`
+	// Settings holds each of the bridge's properties with the value in force, and JavaOptions the -X options of the
+	// JVM and its collector. Both are those of the host that ran longest.
+	Settings    map[string]string `json:"settings,omitempty"`
+	JavaOptions []string          `json:"java_options,omitempty"`
 
 	// Throughput is in operations a second.
 	Throughput  *float64 `json:"throughput,omitempty"`
@@ -182,6 +205,8 @@ type Timeline struct {
 	Backlog []int64       `json:"backlog"`
 	// Held counts the handles whose reference is not yet released: live ones and the backlog.
 	Held []int64 `json:"held"`
+	// Wrappers is absent from the files of earlier releases.
+	Wrappers []int64 `json:"wrappers,omitempty"`
 }
 
 // Peak returns the most memory of any step.
@@ -190,56 +215,6 @@ func (t Timeline) Peak() (peak int64) {
 		peak = max(peak, memory)
 	}
 	return peak
-}
-
-// Leaks is the bridge's leak report at exit.
-type Leaks struct {
-	Handles int64      `json:"handles"`
-	Types   []LeakType `json:"types,omitempty"`
-	Loops   []Loop     `json:"loops,omitempty"`
-	// Uncollected counts the handles before the report ran the collectors, and so includes dropped ones.
-	Uncollected []LeakType `json:"uncollected,omitempty"`
-	// Note says why loops could not be searched for.
-	Note string `json:"note,omitempty"`
-}
-
-// LeakType counts the live handles to objects of one Python type.
-type LeakType struct {
-	Type  string `json:"type"`
-	Count int64  `json:"count"`
-}
-
-// Loop counts the reference loops of one shape.
-type Loop struct {
-	Path  string `json:"path"`
-	Count int64  `json:"count"`
-}
-
-// InLoops returns the number of loops of all shapes.
-func (l *Leaks) InLoops() (count int64) {
-	if l != nil {
-		for _, loop := range l.Loops {
-			count += loop.Count
-		}
-	}
-	return count
-}
-
-// Dropped returns the handles that were dead at exit, but that no collection had found. The most come first.
-func (l *Leaks) Dropped() (dropped []LeakType) {
-	if l == nil {
-		return nil
-	}
-	for _, kind := range l.Uncollected {
-		if i := slices.IndexFunc(l.Types, func(t LeakType) bool { return t.Type == kind.Type }); i >= 0 {
-			kind.Count -= l.Types[i].Count
-		}
-		if kind.Count > 0 {
-			dropped = append(dropped, kind)
-		}
-	}
-	slices.SortStableFunc(dropped, func(a, b LeakType) int { return cmp.Compare(b.Count, a.Count) })
-	return dropped
 }
 
 // Held returns the number of handles whose reference is not yet released.
@@ -279,6 +254,8 @@ type Hang struct {
 	Java   string   `json:"java"`
 	Python string   `json:"python"`
 	Go     string   `json:"go"`
+	// Strategy names the method of an added strategy that had not returned, if any.
+	Strategy string `json:"strategy,omitempty"`
 }
 
 // ThisMachine describes the machine that the process runs on.

@@ -51,6 +51,20 @@ func ParseSize(text string) (int64, error) {
 	return int64(n), nil
 }
 
+// ParseRate reads a size and a time, such as 10MiB/min, and returns bytes a second. A size alone is for a minute.
+func ParseRate(text string) (float64, error) {
+	size, per, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(text, " ", "")), "/")
+	seconds, known := map[string]float64{"s": 1, "": 60, "m": 60, "min": 60, "h": 3600}[per]
+	if zero, err := humanize.ParseBytes(size); err == nil && zero == 0 && known {
+		return 0, nil
+	}
+	n, err := ParseSize(size)
+	if err != nil || !known {
+		return 0, errors.New("need 0, or a size with its unit for each s, min or h, such as 10MiB/min")
+	}
+	return float64(n) / seconds, nil
+}
+
 // ParsePercent reads a percentage, and returns it as a share.
 func ParsePercent(text string) (float64, error) {
 	n, err := strconv.ParseFloat(strings.TrimSpace(strings.TrimSuffix(text, "%")), 64)

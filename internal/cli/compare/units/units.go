@@ -27,6 +27,14 @@ func Count(n float64) string {
 // Bytes writes a size to three digits, in binary units.
 func Bytes(n float64) string { return scaled(n, 1024, " B", " KiB", " MiB", " GiB", " TiB") }
 
+// Rate writes bytes a second, or else as many a minute if they are few.
+func Rate(n float64) string {
+	if n > 0 && n < 1<<20 {
+		return Bytes(60*n) + "/min"
+	}
+	return Bytes(n) + "/s"
+}
+
 // Nanos writes a duration to three digits.
 func Nanos(n float64) string {
 	if n == 0 {

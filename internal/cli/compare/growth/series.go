@@ -1,0 +1,72 @@
+package growth
+
+import (
+	"slices"
+	"time"
+)
+
+// series is one figure over time, which rises strictly.
+type series []point
+
+type point struct {
+	at    time.Duration
+	value int64
+}
+
+// smoothed replaces each value by the median of three. That removes a lone spike or dip, and the last
+// look, which may have seen the program take itself apart.
+func (s series) smoothed() series {
+	var smooth series
+	for i := 1; i+1 < len(s); i++ {
+		a, b, c := s[i-1].value, s[i].value, s[i+1].value
+		smooth = append(smooth, point{s[i].at, max(min(a, b), min(max(a, b), c))})
+	}
+	return smooth
+}
+
+// floor returns for each moment the least that the series held from then on: the part that never went away.
+func (s series) floor() series {
+	floor := slices.Clone(s)
+	for i := len(floor) - 2; i >= 0; i-- {
+		floor[i].value = min(floor[i].value, floor[i+1].value)
+	}
+	return floor
+}
+
+// valueAt draws straight lines between the points.
+func (s series) valueAt(at time.Duration) float64 {
+	next := slices.IndexFunc(s, func(p point) bool { return p.at >= at })
+	if next == 0 {
+		return float64(s[0].value)
+	}
+	a, b := s[next-1], s[next]
+	return float64(a.value) + float64(b.value-a.value)*float64(at-a.at)/float64(b.at-a.at)
+}
+
+// steadyRise returns how far the series rose from a moment to its end, or zero unless it was still rising steadily.
+func (s series) steadyRise(from time.Duration) int64 {
+	const (
+		// Each third of the stretch must bring this share of the rise. A busy machine can slow one to well under its third.
+		leastShare = 1.0 / 8
+		// A rise that shrinks by this factor twice is that of a cache which fills.
+		fading = 1.6
+	)
+	floor, end := s.floor(), s[len(s)-1]
+	var thirds [3]float64
+	for i := range thirds {
+		mark := func(n int) time.Duration { return from + (end.at-from)*time.Duration(n)/3 }
+		thirds[i] = floor.valueAt(mark(i+1)) - floor.valueAt(mark(i))
+	}
+	rise := thirds[0] + thirds[1] + thirds[2]
+	if slices.Min(thirds[:]) <= leastShare*rise || thirds[0] > fading*thirds[1] && thirds[1] > fading*thirds[2] {
+		return 0
+	}
+	for i, p := range s {
+		// The rise must stand out from what comes and goes beside it. Nor may it only regain an earlier
+		// height, as the last tooth of a saw does; what set-up needed for a while is no such height.
+		if p.at >= from && float64(p.value-floor[i].value) > rise/2 || p.at < from && p.at > end.at/4 && float64(end.value-p.value) < rise/2 {
+			return 0
+		}
+	}
+	return int64(rise + 0.5)
+}
