@@ -76,7 +76,7 @@ func grown(g Group, worst *results.Growth) *Finding {
 	rows := g.where(func(r Row) bool { return r.Growth.Grew() && explain(r.Growth).title == e.title })
 	finding := &Finding{
 		Outcome: results.Leak, Title: e.title, Remedy: e.remedy,
-		Detail: fmt.Sprintf("Under %s, with all garbage freed, the run ended with %s. %s", which(rows, g.Rows), growth.Gains(worst), e.detail),
+		Detail: fmt.Sprintf("Under %s, and with all garbage freed, %s. %s", which(rows, g.Rows), growth.Gains(worst), e.detail),
 	}
 	state := ", still growing"
 	if worst.LetGo {

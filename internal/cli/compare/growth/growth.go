@@ -137,8 +137,8 @@ func Gains(g *results.Growth) string {
 	k := g.Gained
 	add(k.Handles, units.Plural(k.Handles, "handle"))
 	add(k.Wrappers, units.Plural(k.Wrappers, "wrapper"))
-	add(k.Python, units.Bytes(float64(k.Python))+" in Python")
-	add(k.Java, units.Bytes(float64(k.Java))+" in Java")
-	add(k.Go, units.Bytes(float64(k.Go))+" in Go")
-	return units.List(parts) + " more in " + units.Duration(g.Over.Round(100*time.Millisecond))
+	add(k.Python, units.Bytes(float64(k.Python))+" of Python's memory")
+	add(k.Java, units.Bytes(float64(k.Java))+" of Java's memory")
+	add(k.Go, units.Bytes(float64(k.Go))+" of Go's memory")
+	return "it gained " + units.List(parts) + " in its last " + units.Duration(g.Over.Round(100*time.Millisecond))
 }

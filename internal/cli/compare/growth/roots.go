@@ -88,7 +88,9 @@ func typeOf(root results.Root, report results.Leaks) results.LeakType {
 	return results.LeakType{}
 }
 
-func onStack(root results.Root) bool { return strings.Contains(root.Path, "thread") }
+func onStack(root results.Root) bool {
+	return strings.HasPrefix(root.Path, "local ") || strings.HasPrefix(root.Path, "thread ") || strings.Contains(root.Path, "<thread local>")
+}
 
 type riser struct {
 	results.Root

@@ -10,7 +10,6 @@ import (
 
 	"github.com/gojpy/gojpy/internal/cli/compare/analysis"
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
-	"github.com/gojpy/gojpy/internal/cli/compare/units"
 )
 
 var (
@@ -47,9 +46,7 @@ type section struct {
 	Expected []card
 	Varying  []string
 	Tests    []testView
-	// Alive lists the live handles at exit by Python type, under the setting that left most.
-	Alive      *table
-	AliveUnder string
+	Held     *holdings
 }
 
 // HTML returns a page that needs no other file, and runs no script.
@@ -94,36 +91,17 @@ func newCard(heading string, f analysis.Finding) card {
 }
 
 func newSection(a *analysis.Analysis, g analysis.Group) (section, error) {
-	const mostTestsOnPage = 200
+	const mostTestsOnPage, mostHeldOnPage = 200, 12
 	plots, err := charts(g)
 	s := section{
 		Title: a.Title(g), Workload: g.Workload, Figures: figures(g), Charts: plots, Keys: strategyKeys(g),
 		HasHold: slices.ContainsFunc(g.Rows, func(r analysis.Row) bool { return r.GIL == results.Hold }),
-		Varying: varying(g), Tests: testViews(g, mostTestsOnPage),
+		Held:    held(g, mostHeldOnPage), Varying: varying(g), Tests: testViews(g, mostTestsOnPage),
 	}
 	for _, f := range a.Findings {
 		if f.Expected && f.Group == s.Title {
 			s.Expected = append(s.Expected, newCard(f.Title, f))
 		}
 	}
-	s.Alive, s.AliveUnder = alive(g)
 	return s, err
-}
-
-func alive(g analysis.Group) (t *table, under string) {
-	const mostTypes = 20
-	most := &results.Leaks{}
-	for _, row := range g.Rows {
-		if leaks := row.Typical().Leaks; leaks != nil && leaks.Handles > most.Handles {
-			most, under = leaks, row.Setting.String()
-		}
-	}
-	if len(most.Types) == 0 {
-		return nil, ""
-	}
-	t = &table{Columns: []column{{Title: "Python type"}, {Title: "handles", Numeric: true}}}
-	for _, kind := range most.Types[:min(len(most.Types), mostTypes)] {
-		t.Rows = append(t.Rows, []entry{{Text: kind.Type}, {Text: units.Count(float64(kind.Count))}})
-	}
-	return t, under
 }

@@ -25,7 +25,7 @@ func Markdown(a *analysis.Analysis) []byte {
 		}
 		m.line("### " + escape(heading(a, f)))
 		m.line(escape(f.Detail))
-		m.code(strings.Join(f.Evidence, "\n"))
+		m.code(f.Evidence...)
 		m.line(escape(f.Remedy))
 	}
 	if t := overview(a); t != nil {
@@ -39,6 +39,13 @@ func Markdown(a *analysis.Analysis) []byte {
 			m.line(escape(g.Workload.Description) + ".")
 		}
 		m.table(figures(g))
+		if h := held(g, 2*mostHeld); h != nil && !g.Workload.BuiltIn {
+			m.line("### " + escape(h.Title))
+			m.code(h.lines()...)
+			for _, remark := range h.Remarks {
+				m.line(escape(remark))
+			}
+		}
 		m.list("### "+varyingTitle, varying(g))
 		for _, view := range testViews(g, 2*mostTests)[:min(1, len(g.Tests))] {
 			m.line("### " + view.Title)
@@ -70,7 +77,12 @@ func (m *markdown) list(title string, items []string) {
 }
 
 // code uses a fence that is longer than any run of backticks in the text.
-func (m *markdown) code(text string) {
+func (m *markdown) code(lines ...string) {
+	var shown []string
+	for _, line := range lines {
+		shown = append(shown, Printable(strings.ReplaceAll(line, "\t", "    ")))
+	}
+	text := strings.Join(shown, "\n")
 	if text == "" {
 		return
 	}
@@ -78,7 +90,7 @@ func (m *markdown) code(text string) {
 	for strings.Contains(text, fence) {
 		fence += "`"
 	}
-	m.line(fence + "text\n" + printableLines(text) + "\n" + fence)
+	m.line(fence + "text\n" + text + "\n" + fence)
 }
 
 func (m *markdown) table(t table) {

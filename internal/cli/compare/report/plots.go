@@ -18,14 +18,13 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
 
-	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/cli/compare/analysis"
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
 	"github.com/gojpy/gojpy/internal/cli/compare/units"
 	"github.com/gojpy/gojpy/internal/stats"
 )
 
-// chart is one plot on the page. With nothing to draw, it has a sentence in place of SVG.
+// chart is one plot on the page. With nothing to draw, it has a sentence in place of SVG, or is left out.
 type chart struct {
 	Title, Empty string
 	SVG          template.HTML
@@ -55,9 +54,8 @@ const (
 // These colours stay apart for colour-blind readers (Okabe and Ito's palette, and grey).
 var palette = []rgb{0xe69f00, 0x009e73, 0x6b6b6b, 0xcc79a7, 0x0072b2, 0x56b4e9, 0xd55e00, 0x000000}
 
-func colourOf(name strategy.Name) rgb {
-	return palette[max(0, slices.Index(strategy.All(), name))%len(palette)]
-}
+// lineName is shared by the rows that differ only in their GIL policy, as their colour is.
+func lineName(row analysis.Row) string { return strings.TrimSpace(row.Label() + " " + row.Variant()) }
 
 var waiters = []struct {
 	key
@@ -80,6 +78,8 @@ func charts(g analysis.Group) ([]chart, error) {
 		{"Memory over time", "Nothing was recorded.", overTime(units.Bytes, 1024, func(t results.Timeline) []int64 { return t.Memory }), nil},
 		{"Unreleased handles over time", "No sample found a handle.",
 			overTime(units.Count, 1000, func(t results.Timeline) []int64 { return t.Held }), nil},
+		{"Wrappers over time", "", overTime(units.Count, 1000, func(t results.Timeline) []int64 { return t.Wrappers }), nil},
+		{"Memory kept, with all garbage freed", "", kept, nil},
 		{"Backlog over time, as sampled", "No sample found a dead object waiting for release.",
 			overTime(units.Count, 1000, func(t results.Timeline) []int64 { return t.Backlog }), nil},
 		{"Call latency by percentile", "No call was timed.", percentiles(func(r results.Run) *results.Spread { return r.Latency }), nil},
@@ -90,20 +90,26 @@ func charts(g analysis.Group) ([]chart, error) {
 		next := chart{Title: c.title, Empty: c.empty}
 		if p := c.plot(g); p != nil {
 			var err error
-			if next.SVG, err = inline(p); err != nil {
+			height := plotHeight
+			if c.keys != nil { // it has a bar for each row
+				height = max(height, vg.Length(30+14*len(g.Rows)))
+			}
+			if next.SVG, err = inline(p, height); err != nil {
 				return nil, err
 			}
 			next.Keys = c.keys
 		}
-		all = append(all, next)
+		if next.SVG != "" || next.Empty != "" {
+			all = append(all, next)
+		}
 	}
 	return all, nil
 }
 
 func strategyKeys(g analysis.Group) (keys []key) {
 	for _, row := range g.Rows {
-		if k := (key{row.Label(), colourOf(row.Strategy)}); !slices.Contains(keys, k) {
-			keys = append(keys, k)
+		if !slices.ContainsFunc(keys, func(k key) bool { return k.Name == lineName(row) }) {
+			keys = append(keys, key{lineName(row), palette[len(keys)%len(palette)]})
 		}
 	}
 	return keys
@@ -128,7 +134,7 @@ func overTime(write func(float64) string, base float64, series func(results.Time
 					points = append(points, plotter.XY{X: float64(i+1) * float64(line.Step), Y: float64(value)})
 				}
 			}
-			addLine(p, row.Setting, points)
+			addLine(p, g, row, points)
 		}
 		if p.Y.Max <= 0 {
 			return nil
@@ -137,6 +143,26 @@ func overTime(write func(float64) string, base float64, series func(results.Time
 		fromZero(&p.Y, 5, base, write)
 		return p
 	}
+}
+
+// kept plots the runs that judged growth. Rows that shared one are drawn over each other.
+func kept(g analysis.Group) *plot.Plot {
+	p := newPlot()
+	for _, row := range g.Rows {
+		if row.Growth != nil {
+			var points plotter.XYs
+			for _, look := range row.Growth.Looks {
+				points = append(points, plotter.XY{X: float64(look.At), Y: float64(look.Java + look.Python + look.Go)})
+			}
+			addLine(p, g, row, points)
+		}
+	}
+	if p.Y.Max <= 0 {
+		return nil
+	}
+	fromZero(&p.X, 6, 1000, units.Nanos)
+	fromZero(&p.Y, 5, 1024, units.Bytes)
+	return p
 }
 
 func percentiles(spread func(results.Run) *results.Spread) func(analysis.Group) *plot.Plot {
@@ -148,7 +174,7 @@ func percentiles(spread func(results.Run) *results.Spread) func(analysis.Group) 
 				for i, value := range []time.Duration{s.P50, s.P90, s.P99, s.P999, s.P9999, s.Max} {
 					points = append(points, plotter.XY{X: float64(i), Y: math.Log10(float64(max(value, 1)))})
 				}
-				addLine(p, row.Setting, points)
+				addLine(p, g, row, points)
 			}
 		}
 		if p.Y.Max <= 0 {
@@ -171,7 +197,7 @@ func waits(g analysis.Group) *plot.Plot {
 	var names []string
 	for _, row := range slices.Backward(g.Rows) {
 		y, from := float64(len(names)), 0.0
-		names = append(names, row.Setting.String())
+		names = append(names, axisLabel(row.Setting.String()))
 		if row.Worst().Outcome == results.Deadlock {
 			// The counters hold only the waits that ended, so a bar would say that there was none.
 			style := p.Y.Tick.Label
@@ -198,9 +224,21 @@ func waits(g analysis.Group) *plot.Plot {
 	return p
 }
 
-func addLine(p *plot.Plot, setting results.Setting, points plotter.XYs) {
-	line := &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: colourOf(setting.Strategy), Width: 1.6}}
-	if setting.GIL == results.Hold {
+// axisLabel cuts the middle out of a name that would leave no room for the plot.
+func axisLabel(name string) string {
+	const half = 15
+	runes := []rune(Printable(name))
+	if len(runes) > 2*half+1 {
+		runes = slices.Concat(runes[:half], []rune("…"), runes[len(runes)-half:])
+	}
+	return string(runes)
+}
+
+func addLine(p *plot.Plot, g analysis.Group, row analysis.Row, points plotter.XYs) {
+	keys := strategyKeys(g)
+	colour := keys[slices.IndexFunc(keys, func(k key) bool { return k.Name == lineName(row) })].Colour
+	line := &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: colour, Width: 1.6}}
+	if row.GIL == results.Hold {
 		line.Dashes, line.Width = []vg.Length{4, 3}, 1.1
 	}
 	if len(points) > 0 {
@@ -245,15 +283,15 @@ func fromZero(axis *plot.Axis, mostSteps, base float64, write func(float64) stri
 	axis.Tick.Marker = ticks
 }
 
-// inline returns SVG for use inside HTML. Its only text is our own labels, which vgsvg escapes.
-func inline(p *plot.Plot) (template.HTML, error) {
+// inline returns SVG for use inside HTML. Its only text is labels, which vgsvg escapes.
+func inline(p *plot.Plot, height vg.Length) (template.HTML, error) {
 	const border = 4 // for labels in a font other than the one that they were measured in
-	canvas := vgsvg.New(plotWidth, plotHeight)
+	canvas := vgsvg.New(plotWidth, height)
 	p.Draw(draw.Crop(draw.New(canvas), border, -border, 0, -border))
 	var svg strings.Builder
 	if _, err := canvas.WriteTo(&svg); err != nil {
 		return "", fmt.Errorf("draw a plot: %w", err)
 	}
 	_, body, _ := strings.Cut(svg.String(), "<g ")
-	return template.HTML(fmt.Sprintf(`<svg viewBox="0 0 %.0f %.0f"><g %s`, plotWidth, plotHeight, body)), nil
+	return template.HTML(fmt.Sprintf(`<svg viewBox="0 0 %.0f %.0f"><g %s`, plotWidth, height, body)), nil
 }

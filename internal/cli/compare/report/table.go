@@ -27,6 +27,20 @@ type column struct {
 	optional bool
 }
 
+// Class tells the style sheet how the column is set, and on which screens it is left out.
+func (c column) Class() string {
+	var classes []string
+	for i, is := range []bool{c.Numeric, c.spare > 0, c.spare >= sparest} {
+		if is {
+			classes = append(classes, [...]string{"number", "spare", "sparest"}[i])
+		}
+	}
+	return strings.Join(classes, " ")
+}
+
+// sparest is the rank from which a column goes first.
+const sparest = 6
+
 type entry struct {
 	Text string
 	// Margin is the reach of the confidence interval, and Interval its ends.
@@ -108,7 +122,7 @@ func figures(g analysis.Group) table {
 	speed.Meaning += "; " + winnerMark + " is clearly the fastest that ended well"
 	t := table{Columns: []column{
 		{Title: "strategy/gil"},
-		{Title: "outcome", Meaning: "leak: dead objects stayed; bloat: over twice the memory of the leanest; pauses: stopped over twice as long as the calmest"},
+		{Title: "outcome", Meaning: "leak: it kept growing, or dead objects stayed; bloat: over twice the memory of the leanest; pauses: stopped over twice as long as the calmest"},
 		speed,
 		{Title: "p99 call", Numeric: true, Meaning: latency + " that 99% stayed under", spare: 2},
 		{Title: "worst call", Numeric: true, Meaning: "the longest of them", spare: 8},
@@ -118,9 +132,11 @@ func figures(g analysis.Group) table {
 		{Title: "longest stop", Numeric: true, Meaning: "the longest that Java's collector or the bridge stopped the program, after set-up", spare: 1, optional: true},
 		{Title: "time stopped", Numeric: true, Meaning: "the share of the time after set-up that they stopped it for", spare: 3, optional: true},
 		{Title: "forced full", Numeric: true, Meaning: "full Java collections that the bridge forced in that time", spare: 5, optional: true},
-		{Title: "memory added", Numeric: true, Meaning: "how far resident memory rose in that time", spare: 4, optional: true},
+		{Title: "memory added", Numeric: true, Meaning: "how far resident memory rose in that time", optional: true},
 		{Title: "peak memory", Numeric: true, Meaning: "resident, for Java, Python and Go together"},
 		{Title: "objects left", Numeric: true, Meaning: "Python objects that handles still held at the end"},
+		{Title: "wrappers left", Numeric: true, Meaning: "Java objects that Python still held at the end", optional: true},
+		{Title: "still growing", Numeric: true, Meaning: "how fast memory grew at the end, with all garbage freed", optional: true},
 	}}
 	for _, row := range g.Rows {
 		speed, memory := withMargin(row.Speed(), write), withMargin(row.Memory, units.Bytes)
@@ -134,6 +150,10 @@ func figures(g analysis.Group) table {
 		if row.Worst().Outcome == results.Leak && row.Left.Known() {
 			left.Tone = warn
 		}
+		wrappers := unknown
+		if slices.ContainsFunc(g.Rows, func(r analysis.Row) bool { return r.WrappersLeft.Median > 0 }) && !g.Workload.BuiltIn {
+			wrappers = figure(row.WrappersLeft, units.Count)
+		}
 		longest, share := figure(row.LongestStop, units.Nanos), figure(row.StoppedShare, units.Percent)
 		if row.Pausing {
 			longest.Tone, share.Tone = warn, warn
@@ -143,6 +163,7 @@ func figures(g analysis.Group) table {
 			figure(row.P99, units.Nanos), figure(row.Longest, units.Nanos), figure(row.ConstructorWait, units.Nanos),
 			figure(row.PeakBacklog, units.Count), figure(row.ReleaseWait, units.Nanos),
 			longest, share, figure(row.ForcedFull, units.Count), figure(row.MemoryAdded, units.Bytes), memory, left,
+			wrappers, growing(row.Growth),
 		})
 	}
 	for i, c := range slices.Backward(t.Columns) {
@@ -153,9 +174,19 @@ func figures(g analysis.Group) table {
 	return t
 }
 
-const overviewMeaning = "Where several strategies are ok, each speed is given as a share of the highest. Only " + winnerMark + " marks a clear winner."
+func growing(g *results.Growth) entry {
+	switch {
+	case g == nil || g.Unknown != "":
+		return unknown
+	case g.Leaks():
+		return entry{Text: units.Rate(float64(g.Rate)), Tone: warn}
+	}
+	return entry{Text: "no"}
+}
 
-// overview has a column for each strategy, and a row for each group and GIL policy. One group needs none.
+const overviewMeaning = "A strategy that is ok, but clearly slower than the fastest such, has its share of that speed. " + winnerMark + " marks a clear winner."
+
+// overview has a column for each strategy, and a row for each group, GIL policy and variant. One group needs none.
 func overview(a *analysis.Analysis) *table {
 	if len(a.Groups) < 2 {
 		return nil
@@ -172,20 +203,21 @@ func overview(a *analysis.Analysis) *table {
 		}
 	}
 	for _, g := range a.Groups {
-		for _, gil := range []results.GIL{results.Drop, results.Hold} {
-			line, measured := slices.Repeat([]entry{unknown}, len(t.Columns)), false
-			line[0] = entry{Text: a.Title(g)}
-			if gil == results.Hold {
-				line[0].Text += ", gil=hold"
+		first := len(t.Rows)
+		for _, row := range g.Rows {
+			name := a.Title(g)
+			if row.GIL != results.Drop {
+				name += ", gil=" + string(row.GIL)
 			}
-			for _, row := range g.Rows {
-				if row.GIL == gil {
-					line[place(row)], measured = standing(g, row), true
-				}
+			if row.Variant() != "" {
+				name += ", " + row.Variant()
 			}
-			if measured {
-				t.Rows = append(t.Rows, line)
+			line := slices.IndexFunc(t.Rows[first:], func(line []entry) bool { return line[0].Text == name })
+			if line < 0 {
+				line, t.Rows = len(t.Rows)-first, append(t.Rows, slices.Repeat([]entry{unknown}, len(t.Columns)))
+				t.Rows[first+line][0] = entry{Text: name}
 			}
+			t.Rows[first+line][place(row)] = standing(g, row)
 		}
 	}
 	return t
@@ -193,7 +225,7 @@ func overview(a *analysis.Analysis) *table {
 
 func standing(g analysis.Group, row analysis.Row) entry {
 	e := outcome(row)
-	if share := g.Share(row); row.Sound() && share > 0 {
+	if share := g.Share(row); share > 0 {
 		e.Text += fmt.Sprintf(" %.0f%%", 100*share)
 	}
 	if g.Wins(row) {

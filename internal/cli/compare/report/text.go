@@ -37,6 +37,7 @@ const (
 	gap         = "  "
 	widestProse = 100
 	mostTests   = 10
+	mostHeld    = 6
 )
 
 var escapes = map[tone]string{strong: "1", muted: "2", bad: "31", good: "32", warn: "33"}
@@ -54,6 +55,13 @@ func Text(a *analysis.Analysis, style Style, folder string) string {
 			shown = t
 		}
 		s.tests(g)
+		if h := held(g, mostHeld); h != nil && !g.Workload.BuiltIn {
+			s.title(h.Title)
+			s.evidence(h.lines())
+			for _, remark := range h.Remarks {
+				s.prose(muted, gap, remark)
+			}
+		}
 	}
 	s.WriteString("\n")
 	for _, c := range shown.legend() {
@@ -73,7 +81,7 @@ func Text(a *analysis.Analysis, style Style, folder string) string {
 	s.title("Verdict")
 	s.prose(plain, "", strings.Join(a.Verdict.Sentences, " "))
 	if properties := a.Verdict.Properties(); properties != "" {
-		s.WriteString("\n" + gap + s.paint(good, properties) + "\n")
+		s.WriteString("\n" + gap + s.paint(good, Printable(properties)) + "\n")
 	}
 	return s.String()
 }
@@ -122,9 +130,7 @@ func (s *screen) list(title string, t tone, items []string) {
 func (s *screen) finding(title string, f analysis.Finding, folder string) {
 	s.title(title)
 	s.prose(plain, gap, f.Detail)
-	for _, line := range f.Evidence {
-		s.WriteString(gap + "| " + printableLines(line) + "\n")
-	}
+	s.evidence(f.Evidence)
 	s.prose(plain, gap, f.Remedy)
 	if log := f.Log; log != "" {
 		if !filepath.IsAbs(log) {
@@ -135,6 +141,15 @@ func (s *screen) finding(title string, f analysis.Finding, folder string) {
 			label = "Log and stacks: "
 		}
 		s.WriteString(gap + s.paint(muted, label+Printable(log)) + "\n")
+	}
+}
+
+// evidence keeps each line's indentation. A name with a line break in it cannot pass for a line of ours.
+func (s *screen) evidence(lines []string) {
+	for _, line := range lines {
+		line = Printable(strings.ReplaceAll(line, "\t", "    "))
+		text := strings.TrimLeft(line, " ")
+		s.prose(plain, gap+"| "+line[:len(line)-len(text)], text)
 	}
 }
 
@@ -153,7 +168,7 @@ func (s *screen) tests(g analysis.Group) {
 	s.list(varyingTitle, plain, varying(g))
 }
 
-// table returns as much of t as there was room for.
+// table returns as much of t as there was room for. The columns that it cannot spare go on below.
 func (s *screen) table(t table) table {
 	lines := layOut(t)
 	if s.Width > 0 && totalWidth(lines) > s.Width {
@@ -161,13 +176,36 @@ func (s *screen) table(t table) table {
 		lines = layOut(t)
 	}
 	for s.Width > 0 && totalWidth(lines) > s.Width {
-		sparest := slices.MaxFunc(t.Columns, func(a, b column) int { return a.spare - b.spare })
-		if sparest.spare == 0 {
+		next := slices.MaxFunc(t.Columns, func(a, b column) int { return a.spare - b.spare })
+		if next.spare == 0 {
 			break
 		}
-		t = t.without(slices.Index(t.Columns, sparest))
+		t = t.without(slices.Index(t.Columns, next))
 		lines = layOut(t)
 	}
+	for from := 1; from < len(t.Columns); {
+		to := len(t.Columns)
+		for s.Width > 0 && to > from+1 && totalWidth(part(lines[:1], from, to)) > s.Width {
+			to--
+		}
+		if from > 1 {
+			s.WriteString("\n")
+		}
+		s.rows(part(lines, from, to))
+		from = to
+	}
+	return t
+}
+
+// part returns some columns, after the one that names the rows.
+func part(lines [][]entry, from, to int) (some [][]entry) {
+	for _, line := range lines {
+		some = append(some, slices.Concat(line[:1], line[from:to]))
+	}
+	return some
+}
+
+func (s *screen) rows(lines [][]entry) {
 	for _, line := range lines {
 		var text strings.Builder
 		for _, e := range line {
@@ -181,7 +219,6 @@ func (s *screen) table(t table) table {
 			s.WriteString(row + "\n")
 		}
 	}
-	return t
 }
 
 // keepFirstMargin leaves margins only to the first column that has them, which is the speed.
@@ -209,6 +246,7 @@ func (t table) without(index int) table {
 func layOut(t table) [][]entry {
 	lines := make([][]entry, 2+len(t.Rows))
 	for i, c := range t.Columns {
+		c.Title = Printable(c.Title)
 		upper, lower := "", c.Title
 		if split := strings.IndexAny(c.Title, " /"); split >= 0 && c.Numeric && len(c.Title)-split > 2 {
 			upper, lower = strings.TrimSpace(c.Title[:split+1]), c.Title[split+1:]
