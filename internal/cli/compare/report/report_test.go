@@ -13,6 +13,8 @@ import (
 	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/cli/compare/analysis"
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
+	"github.com/gojpy/gojpy/internal/host/record"
+	"github.com/gojpy/gojpy/internal/leaks"
 	"github.com/gojpy/gojpy/internal/stats"
 )
 
@@ -101,5 +103,51 @@ func TestANarrowTerminalGetsFewerColumns(t *testing.T) {
 	assert.Regexp(t, `adaptive/drop +ok +1 s ±0% .* 200 MiB +12\n`, narrow)
 	for line := range strings.SplitSeq(narrow, "\n") {
 		assert.LessOrEqual(t, width(line), 70, line)
+	}
+}
+
+// grown is the example with all that a cell can say of tunings, roots and growth.
+func grown(text string) *analysis.Analysis {
+	r := example(text).Results
+	roots := []results.Root{{Held: leaks.Python, Type: text, Count: 1, Path: text, Sites: []leaks.Site{{Site: text, Stack: []string{text, text}}}}}
+	r.Sources = []string{text}
+	for i := range r.Cells {
+		c := &r.Cells[i]
+		c.Tuning, c.Options, c.Source = text, text, text
+		c.Growth = &results.Growth{Gained: record.Kept{Handles: 50}, Over: time.Second, Rate: 3 << 20, Roots: roots}
+		for j := range c.Runs {
+			c.Runs[j].Steady = &results.Steady{Elapsed: time.Second, MemoryAdded: 77 << 20}
+			c.Runs[j].Leaks.Roots, c.Runs[j].Leaks.Unseen = roots, []string{text}
+		}
+	}
+	return analysis.Analyse(r)
+}
+
+func TestNamesOfRootsAndTuningsStayText(t *testing.T) {
+	page, tags := render(t, grown(awkward)), regexp.MustCompile(`</?\w+`)
+	tame := regexp.MustCompile(`\S`).ReplaceAllString(awkward, "é")
+	assert.Equal(t, tags.FindAllString(render(t, grown(tame)), -1), tags.FindAllString(page, -1))
+	assert.NotContains(t, page+Text(grown(awkward), Style{}, "")+string(Markdown(grown(awkward))), "\x1b")
+}
+
+func TestAnyTerminalKeepsTheMemoryColumns(t *testing.T) {
+	for _, columns := range []int{40, 60, 80} {
+		text := Text(grown("app"), Style{Width: columns}, "")
+		for _, figure := range []string{"200 MiB", "77 MiB", "3 MiB/s"} {
+			assert.Regexp(t, `\nadaptive/drop app .*`+figure, text, columns)
+		}
+		for line := range strings.SplitSeq(text, "\n") {
+			if !strings.Contains(line, "-DPyObject") { // which is there to be copied
+				assert.LessOrEqual(t, width(line), columns, line)
+			}
+		}
+	}
+}
+
+func TestANameCannotForgeALine(t *testing.T) {
+	a := grown("x\nforged\u2028\u009b")
+	for _, report := range []string{Text(a, Style{}, ""), string(Markdown(a))} {
+		assert.NotRegexp(t, "\nforged|\u2028|\u009b", report)
+		assert.Contains(t, report, "made at x forged")
 	}
 }
