@@ -127,6 +127,8 @@ func (a *Analysis) withGrowth(sentences []string) []string {
 		if len(leaking) == 0 {
 			continue
 		}
+		title := explain(slices.MaxFunc(leaking, func(a, b Row) int { return cmp.Compare(a.Growth.Rate, b.Growth.Rate) }).Growth).title
+		leaking = slices.DeleteFunc(leaking, func(r Row) bool { return explain(r.Growth).title != title })
 		// A tuning or another file may well be spared, but no strategy that ran the same program.
 		if slices.ContainsFunc(level, func(r Row) bool { return r.Variant() == leaking[0].Variant() }) {
 			continue
@@ -138,7 +140,7 @@ func (a *Analysis) withGrowth(sentences []string) []string {
 		if len(leaking) == len(g.Rows) && len(a.Groups) == 1 {
 			sentences = slices.DeleteFunc(sentences, func(s string) bool { return s == "The workload leaked under "+which(leaking, g.Rows)+"." })
 		}
-		return slices.Concat([]string{lead, explain(leaking[0].Growth).title + "."}, sentences)
+		return slices.Concat([]string{lead, title + "."}, sentences)
 	}
 	if slices.ContainsFunc(a.Groups, func(g Group) bool { return slices.ContainsFunc(g.Rows, unjudged) }) && a.Verdict.Choice != nil {
 		i := slices.IndexFunc(a.Cells, func(c results.Cell) bool { return unjudged(Row{Cell: c}) })

@@ -35,6 +35,9 @@ func exactly(hit, among []Row) string {
 		return "gil=" + string(first.GIL)
 	} else if same := func(r Row) bool { return r.Variant() == first.Variant() }; !slices.ContainsFunc(spared, same) && len(hit) > 1 &&
 		first.Variant() != "" && len(Group{Rows: hit}.where(same)) == len(hit) {
+		if first.Tuning == "" {
+			return "every setting of " + first.Source
+		}
 		return "every setting with " + first.Variant()
 	}
 	var names []string

@@ -147,12 +147,15 @@ func figures(g analysis.Group) table {
 			memory.Tone = warn
 		}
 		left := figure(row.Left, units.Count)
-		if row.Worst().Outcome == results.Leak && row.Left.Known() {
+		if row.Worst().Outcome == results.Leak && row.Left.Median > 0 {
 			left.Tone = warn
 		}
 		wrappers := unknown
 		if slices.ContainsFunc(g.Rows, func(r analysis.Row) bool { return r.WrappersLeft.Median > 0 }) && !g.Workload.BuiltIn {
 			wrappers = figure(row.WrappersLeft, units.Count)
+		}
+		if row.Growth.Leaks() && row.Growth.Gained.Wrappers > 0 && wrappers != unknown {
+			wrappers.Tone = warn
 		}
 		longest, share := figure(row.LongestStop, units.Nanos), figure(row.StoppedShare, units.Percent)
 		if row.Pausing {
