@@ -181,7 +181,8 @@ func unreleased(g Group) *Finding {
 
 func bloat(g Group) *Finding {
 	rows := g.where(func(r Row) bool {
-		return r.Bloated || r.Worst().Outcome == results.Leak && r.Worst().Stopped && !r.Growth.Leaks()
+		// Where the program keeps what it makes, the finding on growth has the cause.
+		return (r.Bloated || r.Worst().Outcome == results.Leak && r.Worst().Stopped) && !r.Growth.Leaks()
 	})
 	if len(rows) == 0 {
 		return nil

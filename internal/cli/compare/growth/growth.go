@@ -83,7 +83,7 @@ func gained(looks []record.Look, from time.Duration) record.Kept {
 		for i, look := range looks {
 			s[i] = point{look.At, of(look)}
 		}
-		if rise := s.smoothed().steadyRise(from); rise >= least {
+		if rise := s.steadyRise(from); rise >= least {
 			return rise
 		}
 		return 0

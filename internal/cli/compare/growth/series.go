@@ -1,11 +1,12 @@
 package growth
 
 import (
+	"math"
 	"slices"
 	"time"
 )
 
-// series is one figure over time, which rises strictly.
+// series is one figure, in the order of time.
 type series []point
 
 type point struct {
@@ -51,6 +52,7 @@ func (s series) steadyRise(from time.Duration) int64 {
 		// A rise that shrinks by this factor twice is that of a cache which fills.
 		fading = 1.6
 	)
+	raw, s := s, s.smoothed()
 	floor, end := s.floor(), s[len(s)-1]
 	var thirds [3]float64
 	for i := range thirds {
@@ -61,12 +63,19 @@ func (s series) steadyRise(from time.Duration) int64 {
 	if slices.Min(thirds[:]) <= leastShare*rise || thirds[0] > fading*thirds[1] && thirds[1] > fading*thirds[2] {
 		return 0
 	}
+	var jitter, looks float64
 	for i, p := range s {
+		if p.at > end.at/4 {
+			jitter, looks = jitter+math.Abs(float64(raw[i+1].value-p.value)), looks+1
+		}
 		// The rise must stand out from what comes and goes beside it. Nor may it only regain an earlier
 		// height, as the last tooth of a saw does; what set-up needed for a while is no such height.
 		if p.at >= from && float64(p.value-floor[i].value) > rise/2 || p.at < from && p.at > end.at/4 && float64(end.value-p.value) < rise/2 {
 			return 0
 		}
+	}
+	if rise < 5*jitter/looks { // a few values of a figure that jumps about can rise by chance
+		return 0
 	}
 	return int64(rise + 0.5)
 }
