@@ -48,12 +48,6 @@ class _Kind:
         if issubclass(kind, _COLLECTIONS):
             self.whole = _ITEM
 
-    def unnamed(self, child: object) -> str:
-        """Return the text for a reference that is no attribute."""
-        if self.whole is not None:
-            return self.whole
-        return _ITEM if _is(child, (*_COLLECTIONS, JType)) else f".<{_name(type(child))}>"
-
 
 class Namer:
     """Serves one report. internal/host/roots calls it."""
@@ -67,7 +61,8 @@ class Namer:
         """List the roots, each as three items: its text, whether it is a module's namespace, and the object."""
         found: list[object] = []
         # A name that __main__ has imported is better known by the module that it came from.
-        for name, module in sorted(_entries(sys.modules), key=lambda entry: entry[0] == "__main__"):
+        modules, main = _entries(sys.modules), sys.modules.get("__main__")
+        for name, module in [*(entry for entry in modules if entry[1] is not main), ("__main__", main)]:
             if _is(module, types.ModuleType):
                 found += "global " + name, True, self._namespace(module)
         for innermost in sys._current_frames().values():
@@ -98,7 +93,7 @@ class Namer:
             owner, like, named = kind.owner, type(parent), self._fields(parent, kind, children)
         for text, value in named:
             names.setdefault(id(value), text + "…" if type(value) is like and like is not type else text)
-        return [owner, *(names[id(child)] if id(child) in names else kind.unnamed(child) for child in children)]
+        return [owner, *(names[id(child)] if id(child) in names else self._unnamed(kind, child) for child in children)]
 
     def unseen_bytes(self, value: Any) -> int:
         """Return the size of a tensor's or an Arrow array's buffers, without those that were counted before."""
@@ -122,6 +117,11 @@ class Namer:
             parts = value.chunks if type(value) is arrow.ChunkedArray else value.columns
             return [buffer for part in parts for buffer in self._arrow_buffers(part)]
         return [value] if type(value) in (arrow.Buffer, arrow.ResizableBuffer) else []
+
+    def _unnamed(self, parent: _Kind, child: object) -> str:
+        if parent.whole is not None:
+            return parent.whole
+        return _ITEM if self._kind(child).whole == _ITEM or _is(child, JType) else f".<{_name(type(child))}>"
 
     def _kind(self, value: object) -> _Kind:
         kind = type(value)

@@ -112,7 +112,7 @@ func TestTheFirstFindingNamesWhatHoldsEachPlantedLeak(t *testing.T) {
 
 func TestTheReportAtExitFindsTheGlobalsOfTheMainScript(t *testing.T) {
 	script := testenv.WriteFile(t, filepath.Join(t.TempDir(), "main.py"), `
-import jpy
+import jpy, multiprocessing  # which gives __main__ a second name
 KEPT = [jpy.array("byte", 1 << 20) for _ in range(3)]
 `)
 	assert.Equal(t, `gojpy leak report: live handles: 0
