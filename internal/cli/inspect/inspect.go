@@ -57,7 +57,7 @@ func run(pid int, options Options, out *os.File, log io.Writer) error {
 		}
 	}
 	if options.Leaks {
-		fmt.Fprintf(log, "Process %d pauses while its heaps are walked, for about a second for each million objects. The walk waits for the GIL.\n", pid)
+		fmt.Fprintf(log, "Process %d pauses while its heaps are walked, for up to a few seconds per million objects.\n", pid)
 		if found.Leaks, err = leakReport(host); err != nil {
 			return err
 		}

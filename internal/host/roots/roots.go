@@ -113,7 +113,7 @@ func (s *search) explain() (err error) {
 	}
 	defer python.close()
 	java := &javaHeap{search: s}
-	defer java.close()
+	defer cpy.WithoutGIL(java.close) // the JVM takes long to drop its tags
 
 	var tree *leaks.Tree
 	python.whileStopped(func() {
