@@ -1,4 +1,4 @@
-"""Names the roots and references of a leak report. It asks only compiled types, so that none of the program's code runs."""
+"""Names the roots and references of a leak report. It asks only compiled types, and so runs no code of the user's."""
 
 import sys
 import types
@@ -40,7 +40,9 @@ class _Kind:
         self.kind = kind  # Its id stays its own.
         self.owner = str(id(kind))
         members = [member for base in _bases(kind) for member in list(_members(base).items())]
-        compiled = [(name, m) for name, m in members if _is(m, (types.MemberDescriptorType, types.GetSetDescriptorType))]
+        compiled = [
+            (name, m) for name, m in members if _is(m, (types.MemberDescriptorType, types.GetSetDescriptorType))
+        ]
         self.namespace = next((m for name, m in compiled if name == "__dict__"), None)
         self.slots = [("." + name, m) for name, m in compiled if _is(m, types.MemberDescriptorType)]
         self.frame = next((m for name, m in compiled if name == _FRAMES.get(_name(kind))), None)

@@ -2,10 +2,11 @@
 
 from collections.abc import Generator
 
-import _gojpy
 import pytest
 
-from . import _join
+import _gojpy
+
+from . import _join  # type: ignore[attr-defined]  # The stubs list only what is public.
 
 __all__ = ["no_leaks"]
 
@@ -14,7 +15,7 @@ _WATCH = pytest.StashKey[int]()
 
 @pytest.fixture
 def no_leaks(request: pytest.FixtureRequest) -> None:
-    """Fail a test that leaves wrappers or handles alive once its fixtures are gone, and name the paths that hold them."""
+    """Fail a test that leaves wrappers or handles alive once its fixtures are gone, and name what holds them."""
     _join()
     request.node.stash[_WATCH] = _gojpy.watch_leaks()
 

@@ -23,7 +23,7 @@ func Python() (string, error) {
 
 // PythonLinters returns the folder that holds ruff and mypy.
 func PythonLinters() (string, error) {
-	python, err := Venv("python-linters", "ruff==0.14.10", "mypy==1.19.1", testPackages[0]) // jpy.testing imports pytest
+	python, err := Venv("python-linters", "ruff==0.14.10", "mypy==1.19.1")
 	return filepath.Dir(python), err
 }
 

@@ -58,7 +58,8 @@ int gojni_begin_walk(gojni_walk *w, uintptr_t raw) {
   return w->class_count == count ? 0 : JNI_ENOMEM;
 }
 
-static jint note(int kind, const void *info, jlong class, jlong from_class, jlong size, jlong *tag, jlong *from, jint length, gojni_walk *w) {
+static jint note(int kind, const void *info, jlong class, jlong from_class, jlong size, jlong *tag, jlong *from, jint length,
+                 gojni_walk *w) {
   (void)from_class, (void)length;
   if (kind == JVMTI_HEAP_REFERENCE_CLASS) return JVMTI_VISIT_OBJECTS;
   if (class > w->class_count) class = 0; // it was loaded just now
@@ -84,7 +85,8 @@ static jint note(int kind, const void *info, jlong class, jlong from_class, jlon
   *root = (gojni_root){.object = *tag, .kind = kind, .class = from && *from <= w->class_count ? *from : 0, .index = field};
   if (kind == JVMTI_HEAP_REFERENCE_STACK_LOCAL) {
     const jvmtiHeapReferenceInfoStackLocal *local = info;
-    root->index = local->slot, root->depth = local->depth, root->location = local->location, root->method = (uintptr_t)local->method;
+    root->index = local->slot, root->depth = local->depth, root->location = local->location,
+    root->method = (uintptr_t)local->method;
   }
   return JVMTI_VISIT_OBJECTS;
 }

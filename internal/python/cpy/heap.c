@@ -74,7 +74,8 @@ pyobj cpy_local(pyobj frame, ssize_t index, pyobj name) {
     if ((value = cpy.frame_variable(frame, name))) return value;
     PyErr_Clear();
   } else {
-    value = ((pyobj *)(cpy.frames_apart ? *(uintptr_t *)(frame + FRAME_OBJECT_DATA) + FRAME_DATA_LOCALS : frame + FRAME_OBJECT_LOCALS))[index];
+    value = ((pyobj *)(cpy.frames_apart ? *(uintptr_t *)(frame + FRAME_OBJECT_DATA) + FRAME_DATA_LOCALS
+                                        : frame + FRAME_OBJECT_LOCALS))[index];
   }
   return cpy_retain(value ? value : cpy.None);
 }

@@ -5,8 +5,9 @@ import functools
 import os
 import threading
 
-import jpy
 import numpy as np
+
+import jpy
 
 COUNT = 200
 ArrayList = jpy.get_type("java.util.ArrayList")

@@ -64,8 +64,8 @@ public final class Bridge {
   }
 
   /**
-   * Starts to watch a test. Running the result throws an {@link AssertionError}, with the paths that
-   * hold them, if handles or wrappers that were made since this call are still alive.
+   * Starts to watch a test. Running the result throws an {@link AssertionError}, with the paths
+   * that hold them, if handles or wrappers that were made since this call are still alive.
    */
   public static Runnable watchLeaks() {
     return Backend.get().watchLeaks();
