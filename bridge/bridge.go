@@ -69,7 +69,7 @@ type LeakReport = leaks.Report
 // LeakType gives the Count of live handles or wrappers for objects of one Type, and their sampled Sites.
 type LeakType = leaks.Type
 
-// LeakSite gives the Count of those sampled that were made at one Site, with one Stack of callers.
+// LeakSite gives the Count of those sampled that were made at one Site, with one Stack, which has a line for each frame.
 type LeakSite = leaks.Site
 
 // LeakRoot gives the Count and Bytes of the objects of one Type that one Path keeps alive across the border.

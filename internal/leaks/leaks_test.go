@@ -1,6 +1,7 @@
 package leaks
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
@@ -18,8 +19,18 @@ func TestACensusListsTheLargestFirst(t *testing.T) {
 	types, total := census.Types()
 	assert.Equal(t, 5, total)
 	assert.Equal(t, []Type{
-		{"list", 3, []Site{{"B.java:2", 2, []string{"B.java:2"}}, {"A.java:1", 1, []string{"A.java:1"}}}}, {"dict", 1, nil}, {"set", 1, nil},
+		{"list", 3, []Site{{"B.java:2", 2, "B.java:2"}, {"A.java:1", 1, "A.java:1"}}}, {"dict", 1, nil}, {"set", 1, nil},
 	}, types)
+}
+
+func TestAStackIsAListInJSON(t *testing.T) {
+	const text = `{"site":"a","count":1,"stack":["a","b"]}`
+	var site Site
+	assert.NoError(t, json.Unmarshal([]byte(text), &site))
+	assert.Equal(t, Site{"a", 1, "a\nb"}, site)
+	again, err := json.Marshal(site)
+	assert.NoError(t, err)
+	assert.Equal(t, text, string(again))
 }
 
 func TestTheTextCutsLongListsShort(t *testing.T) {

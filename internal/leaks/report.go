@@ -3,6 +3,7 @@ package leaks
 
 import (
 	"cmp"
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -34,9 +35,28 @@ type Type struct {
 
 // Site counts the sampled handles or wrappers that were made by one chain of calls.
 type Site struct {
-	Site  string   `json:"site"` // the innermost frame of the user's
-	Count int      `json:"count"`
-	Stack []string `json:"stack,omitempty"` // innermost first
+	Site  string `json:"site"` // the innermost frame of the user's
+	Count int    `json:"count"`
+	Stack Stack  `json:"stack,omitempty"`
+}
+
+// Stack has a line for each frame, innermost first. It is a list in JSON, but text here so that sites can be compared.
+type Stack string
+
+// Frames lists them.
+func (s Stack) Frames() []string {
+	return strings.FieldsFunc(string(s), func(r rune) bool { return r == '\n' })
+}
+
+// MarshalJSON writes the list.
+func (s Stack) MarshalJSON() ([]byte, error) { return json.Marshal(s.Frames()) }
+
+// UnmarshalJSON reads it.
+func (s *Stack) UnmarshalJSON(text []byte) error {
+	var frames []string
+	err := json.Unmarshal(text, &frames)
+	*s = Stack(strings.Join(frames, "\n"))
+	return err
 }
 
 // The heaps, as Root.Held names them.
@@ -122,7 +142,7 @@ func (c counts) sites() (sites []Site) {
 		for i, frame := range frames {
 			frames[i] = Printable(frame)
 		}
-		sites = append(sites, Site{frames[0], c[stack], frames})
+		sites = append(sites, Site{frames[0], c[stack], Stack(strings.Join(frames, "\n"))})
 	}
 	return sites
 }

@@ -77,7 +77,7 @@ func writeRoots(text *strings.Builder, roots []Root) {
 		}
 		fmt.Fprintf(text, "\n    %s\n", root.Path)
 		for _, site := range root.Sites[:min(len(root.Sites), mostSites)] {
-			fmt.Fprintf(text, "    %s sampled at %s\n", grouped(site.Count), strings.Join(site.Stack, "\n      called from "))
+			fmt.Fprintf(text, "    %s sampled at %s\n", grouped(site.Count), strings.Join(site.Stack.Frames(), "\n      called from "))
 		}
 	}
 	if len(roots) > mostRoots {

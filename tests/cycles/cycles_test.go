@@ -259,6 +259,6 @@ No root leads to 1 handle, as in a dead loop.
 	const site = "Leaky.main(Leaky.java:8)"
 	var parsed bridge.LeakReport
 	require.NoError(t, json.NewDecoder(strings.NewReader(run("json", "-Dgojpy.leaks.sample=1").Stdout)).Decode(&parsed))
-	assert.Equal(t, bridge.LeakType{Type: "set", Count: 3, Sites: []bridge.LeakSite{{Site: site, Count: 3, Stack: []string{site}}}}, parsed.Types[0])
+	assert.Equal(t, bridge.LeakType{Type: "set", Count: 3, Sites: []bridge.LeakSite{{Site: site, Count: 3, Stack: site}}}, parsed.Types[0])
 	assert.Equal(t, []bridge.LeakLoop{{Path: loop, Count: 1}}, parsed.Loops)
 }

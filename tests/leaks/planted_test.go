@@ -94,8 +94,8 @@ func TestTheFirstFindingNamesWhatHoldsEachPlantedLeak(t *testing.T) {
 		stack := func(sites []bridge.LeakSite) string {
 			require.NotEmpty(t, sites)
 			assert.Equal(t, 200, sites[0].Count)
-			assert.Equal(t, sites[0].Stack[0], sites[0].Site)
-			return strings.Join(sites[0].Stack, " ")
+			assert.Equal(t, sites[0].Stack.Frames()[0], sites[0].Site)
+			return strings.Join(sites[0].Stack.Frames(), " ")
 		}
 		assert.Regexp(t, `^Planted.eval\(Planted.java:\d+\) Planted.block\S+ Planted\$Cart.<init>`, stack(reports["static map"].Roots[0].Sites))
 		assert.Regexp(t, `^block\(planted.py:\d+\) lookup\S+ plant\S+ main\S+ <module>\S+ Planted.main\S+$`, stack(reports["lru_cache"].JavaTypes[0].Sites))

@@ -100,7 +100,8 @@ func SiteLines(sites []leaks.Site) (lines []string) {
 	const mostSites, mostFrames = 2, 5
 	for _, site := range sites[:min(len(sites), mostSites)] {
 		lines = append(lines, "made at "+site.Site)
-		callers := site.Stack[slices.Index(site.Stack, site.Site)+1:]
+		frames := site.Stack.Frames()
+		callers := frames[slices.Index(frames, site.Site)+1:]
 		for _, frame := range callers[:min(len(callers), mostFrames-1)] {
 			lines = append(lines, "   from "+frame)
 		}

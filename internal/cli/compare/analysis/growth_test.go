@@ -25,7 +25,7 @@ func growing(setting string, gained record.Kept, roots ...results.Root) results.
 func TestGrowthIsExplained(t *testing.T) {
 	root := results.Root{
 		Held: leaks.Python, Type: "numpy.ndarray", Count: 8000, Bytes: 781 << 20, Path: "static Carts.OPEN[…].frame ⇒ ndarray",
-		Sites: []leaks.Site{{Site: "Cart.<init>", Stack: []string{"Cart.<init>", "Carts.open"}}},
+		Sites: []leaks.Site{{Site: "Cart.<init>", Stack: "Cart.<init>\nCarts.open"}},
 	}
 	for _, c := range []struct {
 		cell        results.Cell

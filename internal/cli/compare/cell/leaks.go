@@ -3,7 +3,6 @@ package cell
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
 	"github.com/gojpy/gojpy/internal/leaks"
@@ -35,7 +34,7 @@ func addLeaks(sum *results.Leaks, more results.Leaks) *results.Leaks {
 }
 
 func addSites(a, b []leaks.Site) []leaks.Site {
-	return merge(a, b, func(s leaks.Site) (string, int64) { return s.Site + strings.Join(s.Stack, "\n"), int64(s.Count) },
+	return merge(a, b, func(s leaks.Site) (string, int64) { return s.Site + string(s.Stack), int64(s.Count) },
 		func(s *leaks.Site, other leaks.Site) { s.Count += other.Count })
 }
 

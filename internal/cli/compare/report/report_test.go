@@ -109,7 +109,7 @@ func TestANarrowTerminalGetsFewerColumns(t *testing.T) {
 // grown is the example with all that a cell can say of tunings, roots and growth.
 func grown(text string) *analysis.Analysis {
 	r := example(text).Results
-	roots := []results.Root{{Held: leaks.Python, Type: text, Count: 1, Path: text, Sites: []leaks.Site{{Site: text, Stack: []string{text, text}}}}}
+	roots := []results.Root{{Held: leaks.Python, Type: text, Count: 1, Path: text, Sites: []leaks.Site{{Site: text, Stack: leaks.Stack(text + "\n" + text)}}}}
 	r.Sources = []string{text}
 	for i := range r.Cells {
 		c := &r.Cells[i]
