@@ -143,3 +143,14 @@ outer(jpy.array("long", 9), 0)`
 			testenv.MustRun(t, command).Stdout, version)
 	}
 }
+
+func TestAWalkThatRunsOutOfMemorySaysSo(t *testing.T) {
+	report := testenv.MustRun(t, testenv.Gojpy(t, "python", "-Dgojpy.memory=64MiB", "-DPyObject.cleanup=manual", "-c", `
+import jpy
+LIST = jpy.get_type("java.util.LinkedList")(jpy.get_type("java.util.Collections").nCopies(500_000, "x"))
+ROWS = [[] for _ in range(300_000)]
+print(jpy.leak_report())`)).Stdout
+	assert.Contains(t, report, "too little memory to walk all of Python's heap")
+	assert.Contains(t, report, "too little memory to walk all of Java's heap")
+	assert.Contains(t, report, "global __main__.LIST ⇒ LinkedList")
+}
