@@ -141,7 +141,51 @@ const (
 	IsIterator
 	IsCloseable
 	IsThrowable
+	MayBeNumber
 )
+
+// The forms of the values that org.jpy.Conversions converts. Zero is a value that it has no rule for.
+const (
+	FormOther = iota
+	FormNone
+	FormJava
+	FormBool
+	FormInt
+	FormBigInt
+	FormFloat
+	FormReal // any other number, which unlike a float is never rounded
+	FormDecimal
+	FormStr
+	FormBytes
+	FormDate
+	FormTime
+	FormAwareTime
+	FormDatetime
+	FormAwareDatetime
+	FormTimedelta
+	FormPath
+	FormUUID
+	FormEnum
+	FormList
+	FormTuple
+	FormSet
+	FormIterable
+	FormDict
+	FormDataclass
+	FormNamedTuple
+	FormArray
+	FormHeld // a handle whose content is fetched if it is needed
+	Forms
+)
+
+// An array's form also has the place of its items in Primitives, and its dimensions.
+const (
+	ShiftItem       = 8
+	ShiftDimensions = 16
+)
+
+// DeepestValue is how deep containers may nest in a value that is converted.
+const DeepestValue = 100
 
 // The flags of a constructor, method or field.
 const (

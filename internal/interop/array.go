@@ -73,8 +73,11 @@ func (s scope) fillObjects(array jni.Ref, items []cpy.Ptr, item *class) bool {
 	defer s.PopLocalFrame(0)
 	for i := 0; ; i++ {
 		i = int(C.interop_fill(C.uintptr_t(s.Env), C.uintptr_t(array), pointers(items), C.size_t(i), C.size_t(len(items)), C.int(item.ID)))
-		if i == len(items) || !s.store(array, i, items[i], item) {
-			return i == len(items)
+		if i == len(items) {
+			return true
+		}
+		if value, ok := s.toValue(items[i], item); !ok || !s.store(array, i, value, item) {
+			return false
 		}
 	}
 }
@@ -99,14 +102,10 @@ func (s scope) fillPrimitives(array jni.Ref, items []cpy.Ptr, letter byte) bool 
 
 func pointers(items []cpy.Ptr) *C.pyobj { return (*C.pyobj)(unsafe.Pointer(unsafe.SliceData(items))) }
 
-func (s scope) store(array jni.Ref, index int, p cpy.Ptr, item *class) bool {
-	value, ok := s.toValue(p, item)
-	switch {
-	case !ok:
-		return false
-	case item.Primitive():
+func (s scope) store(array jni.Ref, index int, value jni.Value, item *class) (ok bool) {
+	if item.Primitive() {
 		ok = s.SetRegion(item.Letter, array, index, 1, unsafe.Pointer(&value))
-	default:
+	} else {
 		ok = s.SetElement(array, index, value.Ref())
 		s.DeleteLocalRef(value.Ref())
 	}
@@ -176,7 +175,8 @@ func (s scope) arrayItem(args []cpy.Ptr) cpy.Ptr {
 		return cpy.Raise(cpy.IndexError, "Java array index out of bounds")
 	case !writing:
 		return s.load(array, int(index.Bits), item)
-	case s.store(array, int(index.Bits), args[2], item):
+	}
+	if value, ok := s.assign(args[2], item, cpy.None); ok && s.store(array, int(index.Bits), value, item) {
 		return cpy.None.Retain()
 	}
 	return 0

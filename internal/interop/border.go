@@ -43,6 +43,7 @@ type Border struct {
 	classes     cache[int32, *class]
 	memberLists cache[*class, []*rules.Member]
 	shapes      cache[*class, int32]
+	ranks       cache[[2]int32, jni.Value] // by form and class
 	typeNames   cache[*class, *C.char]
 	later       cache[Static, *jni.Routine]
 

@@ -72,13 +72,14 @@ func interopCall(index C.uintptr_t, values *C.pyobj, count C.ssize_t, keywords C
 		if set.Constructs() && !s.canConstruct(set, args) {
 			return 0
 		}
-		m, ok := s.choose(set, args)
-		if !ok {
-			return 0
+		if m, ok := s.choose(set, args); ok {
+			s.Trace(abi.TraceMethods, "calling %s", m.Variant)
+			s.plan(set, m, args)
+			if result, final := s.invoke(m, args); final {
+				return result
+			}
 		}
-		s.Trace(abi.TraceMethods, "calling %s", m.Variant)
-		s.plan(set, m, args)
-		return s.invoke(m, args)
+		return s.retry(int(index), set, args)
 	}))
 }
 
@@ -101,17 +102,25 @@ type passage struct {
 	buffers []loan
 }
 
-func (s scope) invoke(m rules.Match, args []argument) cpy.Ptr {
+// invoke is not final if the arguments did not convert, and may yet do so by the table.
+func (s scope) invoke(m rules.Match, args []argument) (_ cpy.Ptr, final bool) {
 	pass := passage{values: make([]jni.Value, len(m.Parameters))}
 	defer pass.release()
 	if len(pass.values) > localRoom/2 && !s.EnsureLocalCapacity(len(pass.values)+localRoom) {
-		return s.raise()
+		return s.raise(), false
 	}
 	for i := range pass.values {
 		if !s.pass(&pass, m, i, args[m.First+i:]) {
-			return annotate(fmt.Sprintf("in argument %d of %s", i+1, m.Variant))
+			// jpy would copy a buffer's bits for this overload, so no other may take the call.
+			item := m.Parameters[i].Item
+			final = item != nil && item.Primitive() && !m.Spread && object(&args[m.First+i]).HasBuffer()
+			return annotate(fmt.Sprintf("in argument %d of %s", i+1, m.Variant)), final
 		}
 	}
+	return s.send(m, args, &pass), true
+}
+
+func (s scope) send(m rules.Match, args []argument, pass *passage) cpy.Ptr {
 	target := m.Owner.Ref
 	if how(m.Variant) == jni.Virtual {
 		target = args[0].Ref

@@ -128,10 +128,33 @@ func teach(c *class, pythonType cpy.Ptr) {
 	C.interop_learn(C.int(c.ID), facts)
 }
 
+// declaredType is pythonType for wrappers whose objects may be of a subclass, or numbers. jpy._types readies it for them.
+func (s scope) declaredType(c *class) cpy.Ptr {
+	if known, ok := s.declaredTypes.load(c); ok {
+		return known
+	}
+	p := s.pythonType(c)
+	if p == 0 || !s.types.Call("declare", p.Retain()).Discard() {
+		return 0
+	}
+	if !c.Is(abi.IsThrowable) {
+		C.interop_declare(C.int(c.ID))
+	}
+	return s.declaredTypes.keep(c, p)
+}
+
+// classOf describes a Class, or returns nil.
+func (s scope) classOf(ref jni.Ref) *class {
+	if id, ok := s.call(&s.java.id, jni.Value(ref)); ok {
+		return s.class(int32(id))
+	}
+	return nil
+}
+
 // classOfType returns the class behind a Java type or a subclass of one. For any other object it
 // returns nil, with no exception.
 func (s scope) classOfType(p cpy.Ptr) *class {
-	if !p.Is(cpy.TypeType) || C.PyType_IsSubtype(C.pyobj(p), C.pyobj(s.jtype)) == 0 {
+	if !p.Is(cpy.TypeType) || C.PyType_IsSubtype(C.pyobj(p), C.pyobj(s.jtype))|C.PyType_IsSubtype(C.pyobj(p), C.pyobj(s.thrown)) == 0 {
 		return nil
 	}
 	number := p.Attr("__jid__")
@@ -144,8 +167,11 @@ func (s scope) classOfType(p cpy.Ptr) *class {
 	return c
 }
 
-// findType is jpy.get_type without the resolving.
+// findType is jpy.get_type without the resolving. It also takes a Class.
 func (s scope) findType(args []cpy.Ptr) cpy.Ptr {
+	if ref, _ := s.unwrap(args[0]); ref != 0 {
+		return s.pythonType(s.classOf(ref)).Retain()
+	}
 	name, ok := s.newString(args[0])
 	if !ok {
 		return 0

@@ -24,6 +24,7 @@ typedef struct {
   uintptr_t ref;
   int32_t item; // or 0
   uint32_t traits;
+  bool declared; // the type is ready for results that are declared as the class
 } interop_class;
 enum { INTEROP_PAGE = 256, INTEROP_PAGES = 1024 };
 
@@ -80,7 +81,7 @@ typedef struct {
   int epoch; // plans of another are void
   int noting; // Go wants to hear of each new wrapper
   int dead; // the JVM has ended
-  pyobj translations, constructor_name, number_name, wrapper_type, overloads_type, descriptor_type;
+  pyobj translations, missing, constructor_name, number_name, wrapper_type, overloads_type, descriptor_type;
   pyobj object_operators, array_operators;
   uintptr_t proxy_class, scalar_classes[9], scalar_fields[8]; // the boxes, then String
   uintptr_t string_value, string_coder, buffer_position, buffer_limit, buffer_read_only; // fields
@@ -132,6 +133,7 @@ pyobj interop_adopt(uintptr_t env, uintptr_t ref, pyobj self, int class_id);
 
 // values.c
 void interop_learn(int class_id, interop_class facts);
+void interop_declare(int class_id);
 void interop_forget_classes(void);
 // interop_to_python borrows the reference, and interop_from_value deletes a local one.
 pyobj interop_to_python(JNIEnv *env, uintptr_t ref, int class_id, interop_hint *hint);
@@ -154,6 +156,10 @@ pyobj interop_item(pyobj self, ssize_t at);
 int interop_assign(pyobj self, pyobj key, pyobj item);
 pyobj interop_new_field_type(void);
 pyobj interop_new_cast(void);
+
+// lookup.c
+pyobj interop_get_member(pyobj wrapper, pyobj name);
+pyobj interop_new_metaclass(void);
 
 // method.c
 pyobj interop_replay(JNIEnv *env, interop_plan *p, const pyobj *args, jvalue *values, unsigned made);

@@ -15,7 +15,7 @@ import (
 type routines struct {
 	runtimeException, outOfMemory, stackOverflow jni.Ref
 
-	byID, className, find, describe, classify, members, functionShape       jni.Routine
+	id, byID, className, find, describe, classify, members, functionShape   jni.Routine
 	newHandle, newResult, newFunction, describeError, pin, beginRun, endRun jni.Routine
 	valueOf                                                                 [len(abi.Primitives)]jni.Routine
 }
@@ -30,6 +30,7 @@ func (b *Border) Link(l *jni.Linker, last func()) error {
 	j.outOfMemory, j.stackOverflow = l.Class("java/lang/OutOfMemoryError"), l.Class("java/lang/StackOverflowError")
 	j.byID, j.className = l.Routine(types, "byId", "(I)Ljava/lang/Class;"), l.Routine(types, "name", "(I)"+text)
 	j.find, j.describe = l.Routine(types, "find", "("+text+")I"), l.Routine(types, "describe", "(I)[I")
+	j.id = l.Routine(types, "id", "(Ljava/lang/Class;)I")
 	j.classify = l.Routine(types, "classify", "("+object+"Z)J")
 	j.members, j.functionShape = l.Routine(member, "list", "(I)["+object), l.Routine(member, "functionShape", "(I)I")
 	j.newHandle = l.Routine(l.Class("org/jpy/PyObject"), "<init>", "(JI)V")

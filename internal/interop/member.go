@@ -90,13 +90,28 @@ func (s scope) listMembers(args []cpy.Ptr) cpy.Ptr {
 			cpy.ReleaseAll(types)
 			break
 		}
-		number := s.variants.add(&variant{Member: m, Marks: make([]atomic.Int32, len(types))})
-		items[i] = cpy.Tuple(cpy.Int(number), cpy.Str(m.Name), cpy.Int(m.Flags), cpy.Tuple(types...))
+		v := &variant{Member: m, Marks: make([]atomic.Int32, len(types))}
+		v.Number = s.variants.add(v)
+		items[i] = cpy.Tuple(cpy.Int(v.Number), cpy.Str(m.Name), cpy.Int(m.Flags), cpy.Tuple(types...))
 	}
 	return cpy.List(items...)
 }
 
 func (r *run) variant(number cpy.Ptr) *variant { return r.variants.all()[number.Classify().Bits] }
+
+// reflect takes a variant, and returns its Method, Constructor or Field.
+func (s scope) reflect(args []cpy.Ptr) cpy.Ptr {
+	var ref jni.Ref
+	if v := s.variant(args[0]); v.Is(abi.MemberField) {
+		ref = s.ToReflectedField(v.Owner.Ref, jni.Field(v.ID), v.Is(abi.MemberStatic))
+	} else {
+		ref = s.ToReflectedMethod(v.Owner.Ref, jni.Method(v.ID), v.Is(abi.MemberStatic))
+	}
+	if ref == 0 {
+		return s.raise()
+	}
+	return s.wrapActual(ref)
+}
 
 // markParameter takes a variant, an index, a mark and True, False or None, and returns whether it is set.
 func (r *run) markParameter(args []cpy.Ptr) cpy.Ptr {
@@ -152,7 +167,7 @@ func (s scope) setField(args []cpy.Ptr) cpy.Ptr {
 	if owner == 0 {
 		return 0
 	}
-	value, ok := s.toValue(args[2], field.Result)
+	value, ok := s.assign(args[2], field.Result, args[0])
 	switch {
 	case !ok:
 		return 0

@@ -20,15 +20,16 @@ type run struct {
 	jtype  cpy.Ptr
 
 	// The jpy package hands these over as it is imported.
-	host, types, errors, intern cpy.Ptr
-	registered                  atomic.Bool
+	host, types, errors, intern, thrown cpy.Ptr
+	registered                          atomic.Bool
 
-	pythonTypes cache[*class, cpy.Ptr]
-	copies      cache[cpy.Ptr, *arrayCopies] // by wrapper
-	variants    table[*variant]
-	sets        table[*overloads]
-	plans       table[*C.interop_plan]
-	constants   table[jni.Ref]
+	pythonTypes   cache[*class, cpy.Ptr]
+	declaredTypes cache[*class, cpy.Ptr]
+	copies        cache[cpy.Ptr, *arrayCopies] // by wrapper
+	variants      table[*variant]
+	sets          table[*overloads]
+	plans         table[*C.interop_plan]
+	constants     table[jni.Ref]
 }
 
 var jtypeName = C.CString("jpy.JType")
@@ -47,13 +48,14 @@ func (b *Border) Begin(number uint32, natives map[string]cpy.Native) bool {
 	natives["bind_field"] = r.bindField
 	natives["diagnostics"] = func(args []cpy.Ptr) cpy.Ptr { return cpy.Int(b.Diagnostics(args[0].Classify().Bits)) }
 	natives["set_metaclass"] = func(args []cpy.Ptr) cpy.Ptr {
-		args[0].SetMetaclass(args[1], C.interop_create)
+		args[0].SetMetaclass(args[1], C.interop_create, args[2] == cpy.True)
 		return cpy.None.Retain()
 	}
 	for name, method := range map[string]func(scope, []cpy.Ptr) cpy.Ptr{
 		"find_type": scope.findType, "class_object": scope.classObject, "members": scope.listMembers,
 		"overloads": scope.makeOverloads, "get_field": scope.getField, "set_field": scope.setField, "constant": scope.constant,
 		"convert": scope.convert, "cast": scope.cast, "byte_buffer": scope.byteBuffer,
+		"call_widely": scope.callWidely, "reflect": scope.reflect, "actual": scope.actual, "extends": scope.extends,
 		"array": scope.makeArray, "length": scope.arrayLength, "item": scope.arrayItem,
 	} {
 		natives[name] = func(args []cpy.Ptr) cpy.Ptr {
@@ -68,6 +70,7 @@ func (b *Border) Begin(number uint32, natives map[string]cpy.Native) bool {
 		}
 	}
 	return module.SetAttr("Field", cpy.Ptr(C.interop_new_field_type())) && module.SetAttr("quick_cast", cpy.Ptr(C.interop_new_cast())) &&
+		module.SetAttr("Metaclass", cpy.Ptr(C.interop_new_metaclass())) &&
 		module.SetAttr("JType", r.jtype.Retain()) && module.SetAttr("JOverloadedMethod", cpy.Ptr(C.interop.overloads_type).Retain())
 }
 
@@ -78,7 +81,7 @@ func (r *run) register(args []cpy.Ptr) cpy.Ptr {
 		return cpy.Raise(cpy.RuntimeError, "jpy cannot be imported twice in one interpreter")
 	}
 	r.host, r.types, r.errors, r.intern = args[0].Retain(), args[1].Retain(), args[2].Retain(), args[3].Retain()
-	C.interop.translations = C.pyobj(args[4].Retain())
+	r.thrown, C.interop.missing, C.interop.translations = r.errors.Attr("Thrown"), C.pyobj(r.types.Attr("missing")), C.pyobj(args[4].Retain())
 	C.interop.object_operators, C.interop.array_operators = C.pyobj(args[5].Retain()), C.pyobj(args[6].Retain())
 	r.registered.Store(true)
 	return Outcome(r.Announce())

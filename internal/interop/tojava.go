@@ -108,14 +108,14 @@ func (s scope) convert(args []cpy.Ptr) cpy.Ptr {
 			return 0
 		}
 	}
-	ref, ok := s.toJava(args[0], target)
+	value, ok := s.assign(args[0], target, cpy.None)
 	if !ok {
 		return 0
 	}
-	if ref == 0 {
+	if value == 0 {
 		return cpy.None.Retain()
 	}
-	return s.translate(s.wrap(ref, target))
+	return s.present(value.Ref(), target)
 }
 
 // cast takes a wrapper and a type.
@@ -125,7 +125,14 @@ func (s scope) cast(args []cpy.Ptr) cpy.Ptr {
 	if ref == 0 || target.Primitive() || !s.IsInstanceOf(ref, target.Ref) {
 		return cpy.None.Retain()
 	}
-	return s.translate(s.wrap(ref, target))
+	return s.present(ref, target)
+}
+
+// extends takes a wrapper or a type, and then a type.
+func (s scope) extends(args []cpy.Ptr) cpy.Ptr {
+	sub, super := s.classOfType(args[0]), s.classOfType(args[1])
+	ref, _ := s.unwrap(args[0])
+	return cpy.Bool(!super.Primitive() && (ref != 0 && s.IsInstanceOf(ref, super.Ref) || sub != nil && s.Extends(sub, super)))
 }
 
 // classObject takes a type, and returns a wrapper of its Class.

@@ -73,9 +73,10 @@ pyobj interop_to_python(JNIEnv *env, uintptr_t ref, int class_id, interop_hint *
   }
   if (class_id < ABI_CLASS_OBJECT) return interop_scalar((uintptr_t)env, ref, class_id);
   const interop_class *c = interop_class_of(class_id);
+  bool exact = plain, ready = c && (CPY_LOAD(c->declared) || (exact && !(c->traits & (ABI_IS_THROWABLE | ABI_MAY_BE_NUMBER))));
   plain = plain || (c && !(c->traits & ABI_IS_HANDLE) && !(c->traits & ABI_MAY_BE_PROXY && IS_INSTANCE(ref, interop.proxy_class)));
-  if (c && plain && !PyDict_Size(interop.translations)) return interop_wrap((uintptr_t)env, ref, c->type, class_id);
-  return interopToPython((uintptr_t)env, ref, class_id);
+  if (ready && plain && !PyDict_Size(interop.translations)) return interop_wrap((uintptr_t)env, ref, c->type, class_id);
+  return interopToPython((uintptr_t)env, ref, class_id, exact);
 }
 
 pyobj interop_from_value(JNIEnv *env, jvalue value, int class_id, interop_hint *hint) {
@@ -175,6 +176,11 @@ void interop_learn(int class_id, interop_class facts) {
   interop_class *c = &page[class_id % INTEROP_PAGE];
   c->ref = facts.ref, c->item = facts.item, c->traits = facts.traits;
   __atomic_store_n(&c->type, facts.type, __ATOMIC_RELEASE);
+}
+
+void interop_declare(int class_id) {
+  interop_class *c = (interop_class *)interop_class_of(class_id);
+  if (c) CPY_STORE(c->declared, true);
 }
 
 void interop_forget_classes(void) {

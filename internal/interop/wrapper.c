@@ -97,6 +97,7 @@ pyobj interop_new_type(const char *name, pyobj base, bool exports, bool array) {
   PyType_Slot slots[16] = {{Py_tp_dealloc, dealloc}, {Py_tp_new, allocate}, {Py_tp_init, construct}}, *next = slots + 3;
 #define SLOT(number, function) *next++ = (PyType_Slot){number, function}
   if (!base) SLOT(Py_tp_str, interop_str), SLOT(Py_tp_hash, interop_hash), SLOT(Py_tp_richcompare, interop_compare);
+  if (!base) SLOT(Py_tp_getattro, interop_get_member);
   if (exports) SLOT(Py_bf_getbuffer, get_buffer), SLOT(Py_bf_releasebuffer, release_buffer);
   if (array) {
     SLOT(Py_sq_length, interop_length), SLOT(Py_sq_item, interop_item), SLOT(Py_tp_iter, cpy.PySeqIter_New);

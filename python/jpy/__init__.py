@@ -42,6 +42,7 @@ __all__ = [
     "leak_report",
     "stats",
     "to_list",
+    "to_python",
     "type_callbacks",
     "type_translations",
     "types",
@@ -81,7 +82,7 @@ def destroy_jvm() -> None:
 def array(item_type: str | type, init: Any, /) -> Any:
     """Make a Java array from a length or a sequence."""
     _join()
-    item = _types.as_type(item_type)
+    item: Any = _types.as_type(item_type)
     if vars(item).get("jclassname") == "void":
         raise ValueError("array: the item type cannot be void")
     if hasattr(type(init), "__index__") and not _is_sequence(init):
@@ -90,7 +91,17 @@ def array(item_type: str | type, init: Any, /) -> Any:
             raise ValueError(f"array: the length must be from 0 to {2**31 - 1}, not {init}")
     elif not _is_sequence(init):
         raise ValueError(f"array: need a length or a sequence, not a '{type(init).__name__}'")
-    return _gojpy.array(item, init)
+    try:
+        return _gojpy.array(item, init)
+    except (ValueError, OverflowError) as error:
+        from ._calls import settle
+
+        if item.jclass.isPrimitive():
+            raise
+        if (made := settle(error, init, _gojpy.find_type(item.jclass.arrayType()))) is not error:
+            return made
+        del made  # Or the error and this frame would hold each other.
+        raise
 
 
 def cast(obj: object, to: str | type, /) -> Any:
@@ -100,7 +111,7 @@ def cast(obj: object, to: str | type, /) -> Any:
     if obj is None:
         return None
     _join()
-    if not isinstance(obj, JType):
+    if not isinstance(obj, (JType, _types.Thrown)):
         raise ValueError(f"cast: need a Java object, not a '{type(obj).__name__}'")
     return _gojpy.cast(obj, _types.as_type(to))
 
@@ -109,6 +120,17 @@ def convert(obj: object, to: str | type, /) -> Any:
     """Convert a value, and return a wrapper of exactly that type. None stays None."""
     _join()
     return _gojpy.convert(obj, _types.as_type(to))
+
+
+def to_python(obj: object, /, *, truncate: bool = False) -> Any:
+    """Copy a Java value deeply into Python's own types. What has none stays a Java object.
+
+    A time with nanoseconds is a ValueError, unless truncate lets them be dropped.
+    """
+    _join()
+    from ._values import to_python
+
+    return to_python(obj, bool(truncate)) if isinstance(obj, JType) else obj
 
 
 def byte_buffer(obj: Any, /, writable: bool = False) -> Any:

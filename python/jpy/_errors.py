@@ -7,11 +7,14 @@ from _gojpy_support import cause, summarise
 
 from . import _abi
 from ._protocols import hold_gil, java
+from ._thrown import Thrown, as_exception
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
     from types import TracebackType
     from typing import Any
+
+__all__ = ["Thrown", "from_java", "to_java"]  # What Go uses.
 
 _OURS = ("jpy._host", "jpy._scripts")
 _LONGEST_CHAIN = 32
@@ -30,8 +33,7 @@ def from_java(*description: Any) -> BaseException:
                 error = original
                 continue
             error = original
-        link = RuntimeError(text)
-        vars(link)["java_exception"] = thrown
+        link = as_exception(thrown, text)
         if stack:
             vars(link)["__notes__"] = ["Java stack:\n" + stack.rstrip()]
         if error is not None:
@@ -57,6 +59,8 @@ def to_java(error: BaseException) -> Any:
         if (thrown := _throwable(earlier)) is None:
             chain.append(earlier)
     parts = [(*summarise(link), _unwind(link.__traceback__), link) for link in chain]
+    if thrown is not None and thrown is _throwable(error):
+        parts[0] = (thrown.getClass().getName(), *parts[0][1:])  # By this Errors.asDeclared knows it.
     kind = "KeyError" if isinstance(error, KeyError) else "StopIteration" if isinstance(error, StopIteration) else ""
     with hold_gil():
         for part in reversed(parts[1:]):
@@ -64,7 +68,7 @@ def to_java(error: BaseException) -> Any:
         return java.fromPython(kind, message, java.link(*parts[0], None), thrown)
 
 
-def _throwable(error: BaseException) -> JType | None:
+def _throwable(error: BaseException) -> Any:
     thrown = vars(error).get("java_exception")
     return thrown if isinstance(thrown, JType) else None
 

@@ -7,9 +7,11 @@ from _operator import index
 from builtins import callable, delattr, getattr, hash, repr, setattr, str, type  # noqa: UP029
 
 import _gojpy
-from _gojpy_support import is_exactly
+import _gojpy_support
 
 from . import _abi
+from ._protocols import plain_number
+from ._thrown import Thrown
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
@@ -20,6 +22,9 @@ __all__ = ["callable", "delattr", "getattr", "hash", "index", "repr", "setattr",
 _MODES = {_abi.INPUT_SINGLE: "single", _abi.INPUT_FILE: "exec", _abi.INPUT_EVAL: "eval"}
 
 
+_calls: Any = None
+
+
 def _is(kind: Any) -> Any:
     return lambda value: issubclass(type(value), kind)
 
@@ -27,7 +32,7 @@ def _is(kind: Any) -> Any:
 is_dict, is_list, is_tuple, is_bool = _is(dict), _is(list), _is(tuple), _is(bool)
 is_int, is_float, is_str, is_none = _is(int), _is(float), _is(str), _is(type(None))
 is_function, is_module = _is(type(_is)), _is(type(sys))
-is_convertible = _is((type(None), _gojpy.JType, int, float, str))
+is_convertible = _is((type(None), _gojpy.JType, Thrown, int, float, str))
 dict_copy, dict_contains = dict.copy, dict.__contains__
 
 
@@ -42,7 +47,7 @@ def is_true(value: Any) -> bool:
 
 def converts_whole(value: Any) -> bool:
     if isinstance(value, type):
-        return issubclass(value, _gojpy.JType) and value is not _gojpy.JType
+        return hasattr(value, "__jid__")
     return bool(is_convertible(value)) and (not is_int(value) or -(2**63) <= value < 2**63)
 
 
@@ -52,6 +57,32 @@ def has_attribute(target: object, name: str) -> bool:
         return hasattr(target, name)
     except Exception:
         return False
+
+
+def is_exactly(value: Any, double: float) -> bool:
+    return _gojpy_support.is_exactly(plain_number(value, value), double)
+
+
+def second_try(function: str, earlier: BaseException, *args: object) -> object:
+    """Pass an error of jpy's rules to a function of jpy._calls. Any other error is the answer."""
+    if type(earlier) not in (RuntimeError, ValueError, TypeError, OverflowError):
+        return earlier
+    global _calls
+    if _calls is None:
+        _calls = import_module("jpy._calls")
+    return getattr(_calls, function)(earlier, *args)
+
+
+def write_value(value: object, shallow: bool) -> object:
+    from ._values import write
+
+    return write(value, shallow)
+
+
+def read_value(parts: object) -> object:
+    from ._values import read
+
+    return read(parts)
 
 
 def real(value: Any) -> float:

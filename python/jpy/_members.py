@@ -5,6 +5,7 @@ from __future__ import annotations
 import _gojpy
 
 from ._abi import MARK_COPIED, MARK_MUTABLE, MARK_OUTPUT, MARK_RETURN, MEMBER_CONSTRUCTOR, MEMBER_FINAL, MEMBER_STATIC
+from ._thrown import public_type
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
@@ -49,7 +50,8 @@ class JMethod(_Member):
         """Return a parameter's type."""
         if not 0 <= index < len(self._parameters):
             raise IndexError("invalid parameter index")
-        return self._parameters[index]
+        found: type = public_type(self._parameters[index])
+        return found
 
     def is_param_mutable(self, index: int, /) -> bool:
         """Return whether a buffer passed here must be writable."""

@@ -16,16 +16,19 @@ if TYPE_CHECKING:
     from typing import Any
 
 
-class _Helper:
-    """Finds each method of org.jpy.Protocols when it is first used."""
+class Helper:
+    """Finds each static method of one of the bridge's Java classes when it is first used."""
+
+    def __init__(self, class_name: str) -> None:
+        self._class_name = class_name
 
     def __getattr__(self, name: str) -> Any:
-        method = getattr(_gojpy.find_type("org.jpy.Protocols"), name)
+        method = getattr(_gojpy.find_type(self._class_name), name)
         setattr(self, name, method)
         return method
 
 
-java = _Helper()
+java, _copies = Helper("org.jpy.Protocols"), Helper("org.jpy.Copies")
 
 
 class hold_gil:
@@ -50,6 +53,16 @@ def to_list(source: JType, /) -> list[Any]:
         return list(view.tolist())
 
 
+def plain_number(value: object, otherwise: object) -> Any:
+    """Return the Python number that a wrapper of a box, a BigInteger or a BigDecimal equals."""
+    if not getattr(type(value), "__jtraits__", 0) & _abi.MAY_BE_NUMBER:
+        return otherwise
+    number = java.number(value)
+    if isinstance(number, str):
+        return int(number, 16) if "x" in number else __import__("decimal").Decimal(number)
+    return otherwise if number is None else number
+
+
 class _ClassObject:
     def __get__(self, instance: object, owner: type) -> JType:
         if owner is JType:
@@ -67,7 +80,7 @@ def _ordering(holds: Callable[[int, int], bool]) -> Callable[[JType, object], An
 
 def _is_javas(value: object) -> bool:
     """A Java type stands for its Class."""
-    return isinstance(value, JType) or (isinstance(value, type) and issubclass(value, JType) and value is not JType)
+    return isinstance(value, JType) or (isinstance(value, type) and hasattr(value, "__jid__"))
 
 
 class _Object:
@@ -94,9 +107,43 @@ class _Object:
     def __ne__(self, other: object) -> Any:
         return not java.equal(self, other) if _is_javas(other) else NotImplemented
 
-    def __dir__(self) -> list[str]:
-        dir(type(self))  # Resolves it.
-        return list(object.__dir__(self))
+    def __dir__(self: Any) -> list[str]:
+        from ._objects import as_actual
+
+        declared = dir(type(self))  # Resolves it.
+        return [*{*declared, *object.__dir__(self), *dir(type(as_actual(self) or self))}]
+
+    def __reduce__(self) -> Any:
+        from ._pickles import reduce
+
+        return reduce(self)
+
+    def __copy__(self) -> Any:
+        from ._pickles import copy
+
+        return copy(self)
+
+
+def _span(array: Any, at: slice) -> tuple[int, int, int]:
+    places = range(*at.indices(len(array)))
+    return places.start, places.step if len(places) > 1 else 1, len(places)
+
+
+def get_slice(array: Any, at: slice) -> Any:
+    """Copy a part of a Java array into a new one."""
+    return _copies.slice(array, *_span(array, at))
+
+
+def set_slice(array: Any, at: slice, values: Any) -> None:
+    """Replace a part of a Java array, once all the values have converted."""
+    import jpy
+
+    start, step, count = _span(array, at)
+    item = _gojpy.find_type(array.getClass().getComponentType())
+    items = jpy.array(item, values if jpy._is_sequence(values) else list(values))
+    if len(items) != count:
+        raise ValueError(f"a Java array cannot change its length: the slice has {count} items, not {len(items)}")
+    _copies.splice(array, start, step, items)
 
 
 class _Array:
@@ -105,11 +152,14 @@ class _Array:
     def __len__(self: Any) -> int:
         return _gojpy.length(self)
 
-    def __getitem__(self: Any, at: int) -> Any:
-        return _gojpy.item(self, index(at))
+    def __getitem__(self: Any, at: int | slice) -> Any:
+        return get_slice(self, at) if isinstance(at, slice) else _gojpy.item(self, index(at))
 
-    def __setitem__(self: Any, at: int, value: object) -> None:
-        _gojpy.item(self, index(at), value)
+    def __setitem__(self: Any, at: int | slice, value: object) -> None:
+        if isinstance(at, slice):
+            set_slice(self, at, value)
+        else:
+            _gojpy.item(self, index(at), value)
 
     def __delitem__(self, at: int) -> None:
         raise RuntimeError("cannot delete items of Java arrays")
@@ -134,9 +184,12 @@ class _Collection:
 
 
 def _is_convertible(item: object) -> bool:
-    if isinstance(item, int):
-        return -(2**63) <= item < 2**63
-    return item is None or isinstance(item, (float, str)) or _is_javas(item)
+    """Return whether it can be looked for. That must not use an iterator up."""
+    if item is None or isinstance(item, (float, str)) or type(item) is int or _is_javas(item):
+        return True
+    from ._calls import is_key
+
+    return is_key(item)
 
 
 def _position(items: object, at: int) -> int:
@@ -198,11 +251,6 @@ class _Closeable:
         java.close(self)
 
 
-class _Throwable:
-    def __reduce__(self) -> tuple[type, tuple[str]]:
-        return str, (str(self),)  # So that an exception which carries it can go to another process.
-
-
 _PROTOCOLS: dict[int, type] = {
     _abi.IS_ARRAY: _Array,
     _abi.IS_ITERABLE: _Iterable,
@@ -211,7 +259,6 @@ _PROTOCOLS: dict[int, type] = {
     _abi.IS_MAP: _Map,
     _abi.IS_ITERATOR: _Iterator,
     _abi.IS_CLOSEABLE: _Closeable,
-    _abi.IS_THROWABLE: _Throwable,
 }
 
 

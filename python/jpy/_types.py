@@ -8,9 +8,10 @@ import _gojpy
 from _gojpy import JType
 
 from . import _protocols
-from ._abi import MEMBER_FIELD, MEMBER_FINAL, MEMBER_STATIC
+from ._abi import IS_ARRAY, IS_FINAL, IS_THROWABLE, MAY_BE_NUMBER, MEMBER_FIELD, MEMBER_FINAL, MEMBER_STATIC
 from ._members import JField, JMethod
 from ._tables import type_callbacks, type_translations, types
+from ._thrown import ExceptionType, Thrown, as_exception, public_type
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
@@ -18,13 +19,20 @@ if TYPE_CHECKING:
 
 _STREAMS = {("java.lang.System", name) for name in ("in", "out", "err")}  # Final, yet they change.
 
+# Those that Java allows as names.
+_KEYWORDS = frozenset(
+    "False None True and as async await def del elif except from global in is lambda nonlocal not or pass raise with "
+    "yield".split()
+)
+
+_open: set[type] = set()  # The types whose wrappers also offer the members of their objects' own classes.
 _filling: dict[type, dict[str, object]] = {}
 _gathering: set[tuple[int, type]] = set()
 
-_get, _set, _delete = type.__getattribute__, type.__setattr__, type.__delattr__
+_get, _set, _delete = _gojpy.Metaclass.__getattribute__, type.__setattr__, type.__delattr__
 
 
-class JavaType(type):
+class JavaType(_gojpy.Metaclass):
     """The metaclass of Java types."""
 
     def __repr__(cls) -> str:
@@ -45,8 +53,20 @@ class JavaType(type):
         _delete(cls, name)
 
     def __dir__(cls) -> list[str]:
+        from ._objects import nested_names
+
         resolve(cls)
-        return list(super().__dir__())
+        return [*{*super().__dir__(), *nested_names(cls)}]
+
+    def __instancecheck__(cls, value: object) -> bool:
+        if type.__instancecheck__(cls, value):
+            return True
+        return isinstance(value, (JType, Thrown)) and "__jid__" in vars(cls) and _gojpy.extends(value, cls)
+
+    def __subclasscheck__(cls, other: type) -> bool:
+        if type.__subclasscheck__(cls, other):
+            return True
+        return isinstance(other, (JavaType, ExceptionType)) and "__jid__" in vars(cls) and _gojpy.extends(other, cls)
 
 
 class UnresolvedType(JavaType):
@@ -74,37 +94,88 @@ def _find(cls: type, name: str) -> object:
 def _resolve_and_get(self: JType, name: str) -> Any:
     if _is_javas(name):
         resolve(type(self))
-    return object.__getattribute__(self, name)
+    return _get_member(self, name)
 
 
 def _resolve_and_set(self: JType, name: str, value: object) -> None:
     resolve(type(self))
+    _set_member(self, name, value)
+
+
+def _set_member(self: JType, name: str, value: object) -> None:
+    if _find(type(self), name) is None:
+        from ._objects import as_actual
+
+        self = as_actual(self) or self
     object.__setattr__(self, name, value)
 
 
+# Go gives JType the lookup that falls back on missing. CPython speeds up calls only without it, so few types keep it.
+_get_member = vars(JType)["__getattribute__"]
+_delete(JType, "__getattribute__")
+
 _HOOKS = {"__getattribute__": _resolve_and_get, "__setattr__": _resolve_and_set}
+_OPEN = {"__getattribute__": _get_member, "__setattr__": _set_member}
+
+
+def missing(owner: Any, name: str, error: AttributeError) -> object:
+    """Return a type's nested class, or a member of a wrapper's actual class, or else the error."""
+    if not _is_javas(name):
+        return error
+    from ._objects import as_actual, nested
+
+    if isinstance(owner, type):
+        return nested(owner, name) or error
+    actual = as_actual(owner)
+    return error if actual is None else getattr(actual, name, error)
+
+
+def declare(cls: type) -> None:
+    """Ready a type for wrappers whose objects may be of a subclass."""
+    _add_arithmetic(cls)
+    if not vars(cls)["__jtraits__"] & (IS_FINAL | IS_ARRAY) and cls.__base__ is not JType:
+        _open.add(cls)
+        for each in (cls, *type.__subclasses__(cls)):
+            if type(each) is JavaType and "__jid__" in vars(each):
+                _choose_lookup(each)
+
+
+def _choose_lookup(cls: type) -> None:
+    for name, fallback in _OPEN.items():
+        if cls in _open or cls.__base__ in _open:
+            _set(cls, name, fallback if cls in _open else vars(object)[name])
+
+
+def _add_arithmetic(cls: type) -> None:
+    if vars(cls)["__jtraits__"] & MAY_BE_NUMBER and "__index__" not in vars(cls):
+        from ._numbers import METHODS
+
+        for name, method in METHODS.items():
+            _set(cls, name, method)
 
 
 def prepare(cls: type, number: int, name: str, traits: int) -> None:
     """Set a new type up, before any other thread can see it."""
-    for key, value in {"__jid__": number, "jclassname": name, **_protocols.for_traits(traits), **_HOOKS}.items():
+    own = {"__jid__": number, "__jtraits__": traits, "jclassname": name}
+    for key, value in {**own, **_protocols.for_traits(traits), **_HOOKS}.items():
         if key not in vars(cls):  # An array has its operators in C.
             _set(cls, key, value)
     if "." not in name:
         _set(cls, "__name__", name)  # So that messages leave out the module that CPython insists on.
-    _gojpy.set_metaclass(cls, UnresolvedType)
+    _gojpy.set_metaclass(cls, UnresolvedType, False)
 
 
 def publish(cls: type) -> None:
     """List a type. Of two classes with one name, the first keeps the entry."""
-    types.setdefault(vars(cls)["jclassname"], cls)
+    types.setdefault(vars(cls)["jclassname"], public_type(cls))
 
 
 def translate(wrapper: JType) -> object:
-    """Apply type_translations to a new wrapper."""
+    """Apply type_translations to a new wrapper. A Throwable becomes an exception."""
     cls = type(wrapper)
     translation = type_translations.get(cls.jclassname)
-    return translation(cls, wrapper) if callable(translation) else wrapper
+    made = as_exception(wrapper) if vars(cls)["__jtraits__"] & IS_THROWABLE else wrapper
+    return translation(public_type(cls), made) if callable(translation) else made
 
 
 def get_type(name: str, resolve: bool = True) -> Any:
@@ -120,14 +191,15 @@ def get_type(name: str, resolve: bool = True) -> Any:
         raise ValueError(f"Java class '{name}' not found") from error
     if resolve:
         _resolve(cls)
-    return cls
+    return public_type(cls)
 
 
 def as_type(given: object) -> type:
-    """Return the type that a name or a type stands for."""
+    """Return the type of wrappers that a name or a type stands for."""
     if isinstance(given, str):
-        found: type = get_type(given, False)
-        return found
+        given = get_type(given, False)
+    if isinstance(given, ExceptionType):
+        given = given._wrapped
     if not isinstance(given, JavaType):
         raise ValueError(f"need a Java type or its name, not a '{type(given).__name__}'")
     return given
@@ -154,12 +226,14 @@ def resolve(cls: type) -> None:
             _gathering.discard(key)
     for name, value in _filling[cls].items():
         _set(cls, name, value)
+    _add_arithmetic(cls)
     for name in _HOOKS:
         try:
             _delete(cls, name)
         except AttributeError:
             continue  # Another thread was first.
-    _gojpy.set_metaclass(cls, JavaType)
+    _gojpy.set_metaclass(cls, JavaType, True)
+    _choose_lookup(cls)
 
 
 _resolve = resolve
@@ -175,7 +249,7 @@ def _gather(cls: type) -> dict[str, object]:
             members.setdefault(name, _field(variant, name, flags, live=(class_name, name) in _STREAMS))
             continue
         method = JMethod(variant, name, flags, parameters)
-        verdict = callback(cls, method) if callable(callback) else True
+        verdict = callback(public_type(cls), method) if callable(callback) else True
         if verdict is not None and verdict is not False:
             methods.setdefault(name, []).append(method)
     for name, overloads in methods.items():
@@ -183,6 +257,8 @@ def _gather(cls: type) -> dict[str, object]:
         made = _gojpy.overloads(name, cls, overloads, inherited, *(method._variant for method in overloads))
         hidden = name in members or isinstance(inherited, JField)
         members.setdefault(name + "_" if hidden else name, made)
+    for name in _KEYWORDS.intersection(members):
+        members.setdefault(name + "_", members[name])
     return members
 
 

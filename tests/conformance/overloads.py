@@ -58,6 +58,20 @@ VALUES = {
     "jpy.array('java.lang.String', ['a'])": ["String[]"],
     "jpy.array('java.lang.Integer', [1])": ["Integer[]"],
 }
+# more-values: the parameter types that gojpy may give a value in a call that jpy refuses.
+ANY = ["Object", "Serializable"]
+BOXES = "Byte Character Short Integer Long Float Double Number Comparable Serializable".split()
+NUMBERS = [f"{item}[]" for item in "short int long float double Object".split() + BOXES]
+WIDER = {
+    "Fraction(1, 2)": [*ANY, *"float double Float Double Number Comparable".split()],
+    "{}": ANY,
+    "[]": [*ANY, "List", "ArrayList"],
+    "[65, 66]": [*ANY, "List", "ArrayList"],
+    "['a', 'b']": [*ANY, "List", "ArrayList"],
+    "([65],)": [*ANY, "List", "ArrayList", "Object[]"],
+    "new('java.lang.Integer', 3)": "boolean byte char short int long float double".split(),
+    **{value: [*ANY, "List", "ArrayList", *NUMBERS] for value in VALUES if value.startswith("array(")},
+}
 COMMON = ["None", "True", "65", "1.5", "'ab'"]
 TAKE_TEXT = "String CharSequence Comparable Serializable Object PyObject".split()
 FAMILIES = 400
@@ -167,6 +181,16 @@ def blur(family: Family, call: tuple[str, ...], outcome: str) -> str:
     return outcome
 
 
+def mark(call: tuple[str, ...], outcome: str) -> str:
+    """Mark an outcome in which a value has gone to one of its wider types. Only such a call may fail on jpy alone."""
+    signature = outcome.partition(" | ")[0].partition("(")[2].rstrip(")").split(", ")
+    spread = signature + signature[-1:] * len(call)
+    for name, value in zip(spread, call, strict=False):
+        if {name.removesuffix("..."), name.replace("...", "[]")} & set(WIDER.get(value, ())):
+            return "more-values"
+    return ""
+
+
 def attempt(method: Callable[..., str], args: list[object]) -> str:
     try:
         return method(*args)
@@ -200,8 +224,12 @@ def call_all(seed: int) -> None:
         overloads = " ".join(f"({', '.join(signature)})" for signature in family.base + family.derived)
         # The second round is answered from the plans that the first one left.
         for call in family.calls * 2:
-            outcome = blur(family, call, attempt(method, [values[source] for source in call]))
-            print(f"{family.kind} {family.name} {overloads} with {', '.join(call)}\t{outcome!a}")
+            outcome = attempt(method, [values[source] for source in call])
+            blurred = blur(family, call, outcome)
+            wider = "" if outcome.startswith("raises") else mark(call, outcome)
+            if blurred == "a buffer of another kind" and len([value for value in call if value in WIDER]) > 1:
+                wider = "more-values"  # jpy may stop at the other value, before it comes to the buffer.
+            print(f"{family.kind} {family.name} {overloads} with {', '.join(call)}\t{blurred!a}\t{wider}")
 
 
 if __name__ == "__main__":

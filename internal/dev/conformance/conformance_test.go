@@ -82,5 +82,9 @@ func TestCallsMustEndAlikeAndAllBeMade(t *testing.T) {
 	theirs := []string{"f(1)\tint", "f(2)\tint"}
 	assert.Empty(t, unequalCalls(theirs, theirs).Faults)
 	assert.Equal(t, []string{"f(2)\n  jpy:   int\n  gojpy: long"}, unequalCalls([]string{theirs[0], "f(2)\tlong"}, theirs).Faults)
+	wider := []string{"f([])\t'List'\tmore-values"}
+	assert.Empty(t, unequalCalls(wider, []string{"f([])\t'raises ValueError'\t"}).Faults)
+	assert.Len(t, unequalCalls(wider, []string{"f([])\t'int[]'\t"}).Faults, 1, "a call that works on jpy keeps its overload")
+	assert.Len(t, unequalCalls([]string{"f(1)\t'List'\t"}, []string{"f(1)\t'raises ValueError'\t"}).Faults, 1)
 	assert.Equal(t, []string{"gojpy made 1 calls and jpy 2"}, unequalCalls(theirs[:1], theirs).Faults)
 }

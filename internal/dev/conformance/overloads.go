@@ -31,22 +31,29 @@ func (p *Pair) Overloads(seed int) (Finding, error) {
 	return finding, err
 }
 
-// unequalCalls takes lines that hold a call, a tab and its outcome.
+const widerMark = "more-values"
+
+// unequalCalls takes lines that hold a call, its outcome and perhaps widerMark, between tabs.
+// A call with that mark may fail on jpy alone.
 func unequalCalls(ours, theirs []string) Finding {
 	var f Finding
 	if len(ours) != len(theirs) {
 		f.Faults = append(f.Faults, fmt.Sprintf("gojpy made %d calls and jpy %d", len(ours), len(theirs)))
 	}
-	alike := 0
+	alike, wider := 0, 0
 	for i := range min(len(ours), len(theirs)) {
-		if ours[i] == theirs[i] {
+		if strings.TrimSuffix(ours[i], widerMark) == strings.TrimSuffix(theirs[i], widerMark) {
 			alike++
 			continue
 		}
 		call, expected, _ := strings.Cut(theirs[i], "\t")
 		_, actual, _ := strings.Cut(ours[i], "\t")
+		if strings.HasPrefix(strings.TrimLeft(expected, `'"`), "raises ") && strings.HasSuffix(actual, widerMark) {
+			wider++
+			continue
+		}
 		f.Faults = append(f.Faults, fmt.Sprintf("%s\n  jpy:   %s\n  gojpy: %s", call, expected, actual))
 	}
-	f.Summary = fmt.Sprintf("%d generated calls, %d alike", len(theirs), alike)
+	f.Summary = fmt.Sprintf("%d generated calls, %d alike, %d that jpy refuses and more-values allows", len(theirs), alike, wider)
 	return f
 }

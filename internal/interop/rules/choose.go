@@ -20,7 +20,10 @@ type Match struct {
 // Choose returns the best match. It has no Variant if none fits, and a Rival if the call is ambiguous.
 // If Choose fails, the world has an exception pending.
 func (set *Overloads) Choose(world World, args []Argument) (_ Match, ok bool) {
-	rater := scorer{World: world}
+	return set.choose(&scorer{World: world}, args)
+}
+
+func (set *Overloads) choose(rater *scorer, args []Argument) (_ Match, ok bool) {
 	for ; rater.round < rounds; rater.round++ {
 		var best Match
 		for level := set; level != nil; level = level.Inherited {
@@ -124,7 +127,8 @@ func (s *scorer) tailScore(tail []Argument, array *Class) (score int, spread boo
 		score = min(score, s.score(&tail[i], array.Item))
 	}
 	if len(tail) == 1 && tail[0].Kind != abi.KindStr {
-		if whole := s.score(&tail[0], array); whole >= score {
+		// With the table too, a sequence is the array, unless it fits an item as more than an Object or the like.
+		if whole := s.score(&tail[0], array); whole >= score || s.rank != nil && whole > 0 && score <= 20 && s.IsSequence(&tail[0], false) {
 			return whole, false
 		}
 	}

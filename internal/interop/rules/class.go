@@ -67,7 +67,8 @@ func (m *Member) String() string {
 // Variant is a member as one Python type has it.
 type Variant struct {
 	*Member
-	Marks []atomic.Int32 // for each parameter
+	Number int            // by which Python knows it
+	Marks  []atomic.Int32 // for each parameter
 }
 
 // Overloads is the constructors of a type, or its methods of one name.

@@ -86,7 +86,7 @@ func choose(t *testing.T, overloads string, values ...value) (string, []Argument
 			require.Contains(t, classes, name)
 			m.Parameters = append(m.Parameters, classes[name])
 		}
-		set.Variants = append(set.Variants, &Variant{m, make([]atomic.Int32, len(m.Parameters))})
+		set.Variants = append(set.Variants, &Variant{Member: m, Marks: make([]atomic.Int32, len(m.Parameters))})
 	}
 	args := make([]Argument, len(values))
 	for i, v := range values {

@@ -21,6 +21,10 @@ type Argument struct {
 	Band Span
 	// Particular is set once a test has depended on more than the value's type and band.
 	Particular bool
+
+	// For ChooseWidely: its form in the table of conversions, and the plain value that it stands for.
+	Form    int32
+	StandIn *Argument
 }
 
 // World answers what only a runtime knows. Where it has no answer it says no.
@@ -63,6 +67,7 @@ func (a *Argument) Within(r Span) bool {
 // scorer rates arguments. Each round allows more than the one before.
 type scorer struct {
 	World
+	rank   Ranker // nil under jpy's rules alone
 	round  int
 	writes bool // the parameter at hand is marked as mutable or output
 	failed bool // an exception is pending
@@ -76,6 +81,14 @@ const (
 )
 
 func (s *scorer) score(a *Argument, parameter *Class) int {
+	if s.rank == nil {
+		return s.plainScore(a, parameter)
+	}
+	_, score, _ := s.route(a, parameter)
+	return score
+}
+
+func (s *scorer) plainScore(a *Argument, parameter *Class) int {
 	kind := a.Kind
 	switch {
 	case parameter.ID == abi.ClassHandle:

@@ -71,9 +71,9 @@ func (p Ptr) TypeName() string { return p.Type().Name() }
 func (p Ptr) Name() string { return C.GoString(Body[C.PyTypeObject_body](p).tp_name) }
 
 // SetMetaclass changes the type of a type, which before 3.12 a spec cannot name. The metaclass must add no fields.
-// If it has no __getattribute__, call takes the calls of the type, though not those of its subclasses.
-func (p Ptr) SetMetaclass(metaclass Ptr, call unsafe.Pointer) {
-	if C.PyType_GetSlot(metaclass.c(), C.Py_tp_getattro) == C.PyType_GetSlot(TypeType.c(), C.Py_tp_getattro) {
+// If direct, call takes the calls of the type, though not those of its subclasses.
+func (p Ptr) SetMetaclass(metaclass Ptr, call unsafe.Pointer, direct bool) {
+	if direct {
 		atomic.StoreUintptr(At[uintptr](uintptr(p)+uintptr(Body[C.PyTypeObject_body](TypeType).tp_vectorcall_offset)), uintptr(call))
 		// Before 3.12 a metaclass that is written in Python lacks the flag.
 		atomic.OrUint64((*uint64)(&Body[C.PyTypeObject_body](metaclass).tp_flags), C.Py_TPFLAGS_HAVE_VECTORCALL)

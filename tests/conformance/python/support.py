@@ -50,7 +50,9 @@ def new(name, *args):
 def raises_exactly(kind, message):
     with pytest.raises(kind) as caught:
         yield caught
-    assert (caught.type, str(caught.value)) == (kind, message)
+    # exception-classes: a Java exception's type is the subclass that its message names.
+    is_javas = kind is RuntimeError and hasattr(caught.value, "java_exception")
+    assert (caught.type, str(caught.value)) == (jpy.get_type(message.partition(":")[0]) if is_javas else kind, message)
 
 
 def run_python(*args, cwd=None, **variables):

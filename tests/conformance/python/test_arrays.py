@@ -17,13 +17,11 @@ Takes = fixture_type("Takes")
 FORMATS = dict(zip("boolean char byte short int long float double".split(), "BHbhiqfd", strict=True))
 
 
-def test_arrays_are_sequences_without_slices():
+def test_arrays_are_sequences():
     values = jpy.array("int", [1, 2, 3])
     values[0], values[-1] = 7, None
     assert (len(values), list(values), values[-2]) == (3, [7, 2, 0], 2)
     assert not jpy.array("int", 0)
-    with pytest.raises(TypeError):
-        values[:1]
 
 
 def test_array_items_convert_by_the_item_type():
@@ -94,7 +92,7 @@ def test_integers_are_copied_bytewise_if_the_item_size_agrees():
     assert Takes.chars(array.array("H", [65])) == "char[] [A]"
     assert Takes.booleans(b"\0\1") == "boolean[] [false, true]"
     with raises_exactly(RuntimeError, NO_MATCH):
-        Takes.longs(array.array("i", [1, 2]))
+        Takes.bytes(array.array("i", [1, 2]))
 
 
 def flagged(name, *flags):
@@ -197,9 +195,15 @@ def test_contiguous_buffers_of_any_shape_and_origin_are_passed():
     assert Takes.ints((ctypes.c_int * 2)(1, 2)) == "int[] [1, 2]"
 
 
-def test_a_strided_buffer_matches_no_array():
-    with raises_exactly(RuntimeError, NO_MATCH):
-        Takes.ints(numpy.arange(4, dtype=numpy.int32)[::2])
+@differs("more-values")
+def test_a_buffer_may_be_strided_or_have_items_of_another_size():
+    assert Takes.ints(numpy.arange(4, dtype=numpy.int32)[::2]) == "int[] [0, 2]"
+    assert Takes.longs(array.array("i", [1, 2])) == "long[] [1, 2]"
+
+
+@differs("array-slices")
+def test_arrays_slice():
+    assert Takes.show(jpy.array("int", [1, 2, 3])[1:]) == "int[] [2, 3]"
 
 
 def test_a_new_array_converts_a_buffer_item_by_item():

@@ -50,15 +50,37 @@ for box in ("Float", "Double"):
     RECEIVED["boxed" + box] = {"None": "null", **numbers}
 
 
-@pytest.mark.parametrize("method", RECEIVED)
-def test_a_parameter_takes_these_values_and_no_others(method):
+# What it also receives on gojpy.
+MORE = {method: {"fraction": "Double 0.5"} for method in ("number", "comparable", "serializable", "boxedDouble")}
+MORE["boxedFloat"] = {"fraction": "Float 0.5"}
+MORE["serializable"]["dict"] = "LinkedHashMap {}"
+
+
+def received_by(method, names):
     received = {}
-    for name, value in VALUES.items():
+    for name in names:
         try:
-            received[name] = getattr(Takes, method)(value)
+            received[name] = getattr(Takes, method)(VALUES[name])
         except RuntimeError as error:
             assert str(error) == NO_MATCH
-    assert received == RECEIVED[method]
+    return received
+
+
+@pytest.mark.parametrize("method", RECEIVED)
+def test_a_parameter_takes_these_values_and_no_others(method):
+    assert received_by(method, VALUES.keys() - MORE.get(method, {})) == RECEIVED[method]
+
+
+@differs("more-values")
+@pytest.mark.parametrize("method", MORE)
+def test_a_parameter_takes_these_values_too(method):
+    assert received_by(method, MORE[method]) == MORE[method]
+
+
+@differs("more-values")
+def test_containers_bytes_and_big_ints_convert_to_object():
+    shown = [Takes.object(value) for value in ([], {}, b"", 2**64)]
+    assert shown == ["ArrayList []", "LinkedHashMap {}", "byte[] []", f"BigInteger {2**64}"]
 
 
 @pytest.mark.parametrize("bits, box", [(8, "Byte"), (16, "Short"), (32, "Integer"), (64, "Long")])
@@ -67,7 +89,7 @@ def test_an_int_for_object_takes_the_narrowest_box(bits, box):
         assert Takes.object(limit) == f"{box} {limit}"
 
 
-@pytest.mark.parametrize("value", [[], {}, len, b""], ids=lambda value: type(value).__name__)
+@pytest.mark.parametrize("value", [object(), len, 1j], ids=lambda value: type(value).__name__)
 def test_other_values_match_object_but_do_not_convert(value):
     with raises_exactly(ValueError, f"cannot convert a Python '{type(value).__name__}' to a Java 'java.lang.Object'"):
         Takes.object(value)
@@ -148,7 +170,7 @@ def test_an_argument_that_does_not_fit_overflows(suffix):
         "jpy.array('short', [2**15])",
         "Takes.ints([2**31])",
         "Takes.varInts(1, 2**31)",
-        "Takes.comparable(2**64)",
+        "Takes.boxedLong(2**64)",
         "Takes.aFloat(1e300)",
     ],
 )
@@ -186,7 +208,7 @@ def test_scoring_and_failed_calls_release_what_they_touch():
     for _ in range(10):
         Takes.strings([text])
         with pytest.raises(ValueError):
-            jpy.get_type("java.lang.String").format(text, [[]])
+            jpy.get_type("java.lang.String").format(text, [[object()]])
         Takes.ints(buffer)
     assert sys.getrefcount(text) == before
     buffer.append(2)  # raises if the buffer is still exported

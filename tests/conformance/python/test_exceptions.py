@@ -30,6 +30,23 @@ def test_a_throwable_is_a_runtime_error_with_its_text():
     assert issubclass(jpy.JException, Exception) and not isinstance(caught.value, jpy.JException)
 
 
+@differs("exception-classes")
+def test_an_exception_has_its_java_class():
+    with pytest.raises(RuntimeError) as caught:
+        Failures.chain()
+    assert caught.type is jpy.get_type("java.lang.IllegalStateException") and caught.value.getMessage() == "top"
+
+
+def test_a_throwable_that_is_not_thrown_is_a_java_object():
+    IOException = jpy.get_type("java.io.IOException")
+    made = IOException("outer", IOException("inner"))
+    assert type(made) is IOException and isinstance(made, jpy.JType) and isinstance(made.getCause(), jpy.JType)
+    assert (str(made), made.getCause().getMessage()) == ("java.io.IOException: outer", "inner")
+    assert made.getCause() == made.getCause() != made and hash(made) == made.hashCode()
+    assert jpy.cast(made, "java.lang.Exception") == fixture_type("Members").same(made) == made
+    assert IOException.jclass.getName() == IOException.jclassname and jpy.types[IOException.jclassname] is IOException
+
+
 def test_a_constructor_throws_alike():
     with raises_exactly(RuntimeError, "java.lang.IllegalArgumentException: Illegal Capacity: -1"):
         jpy.get_type("java.util.ArrayList")(-1)

@@ -40,8 +40,8 @@ def test_a_constructor_has_notes_too():
 
 @noted
 def test_a_failed_conversion_names_the_argument_and_the_method():
-    with raises_exactly(ValueError, "cannot convert a Python 'dict' to a Java 'java.lang.Object'") as caught:
-        Overloads.summed(1, {})
+    with raises_exactly(ValueError, "cannot convert a Python 'object' to a Java 'java.lang.Object'") as caught:
+        Overloads.summed(1, object())
     assert "argument 2" in notes(caught) and "summed(int, " in notes(caught)
 
 

@@ -116,7 +116,7 @@ def check_buffers(item):
             want = values[:length]
             if want.dtype.kind in "iub" and item not in ("float", "double"):
                 want = want.astype(FORMATS[item])  # Between integers of one size the bits stay.
-            holder = jpy.array(item, [exactly(each).numerator for each in want])
+            holder = jpy.array(item, [exactly(each).numerator if math.isfinite(each) else each for each in want])
             assert shown == Takes.show(holder), dtype
     assert arrived > 2
 
@@ -124,8 +124,9 @@ def check_buffers(item):
 @differs("exact-numbers")
 def test_a_large_int_is_not_rounded_on_its_way_to_a_double():
     assert str(new("java.math.BigDecimal", 2**70)) == str(2**70)
+    assert str(new("java.math.BigDecimal", 10**20 + 1)) == str(10**20 + 1)
     with pytest.raises(ValueError, match="cannot hold 100000000000000000001 exactly"):
-        new("java.math.BigDecimal", 10**20 + 1)
+        Takes.aDouble(10**20 + 1)
 
 
 def test_overflow_can_wrap_as_on_jpy():

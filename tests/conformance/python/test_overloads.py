@@ -49,7 +49,7 @@ def test_wrappers_prefer_their_own_type_then_a_supertype():
     assert Overloads.instance(items) == "java.util.List<?>"
     assert Overloads.components(jpy.array("java.lang.String", 0)) == "Object[]"
     with raises_exactly(RuntimeError, NO_MATCH):
-        Takes.aInt(new("java.lang.Integer", 1))
+        Takes.aInt(new("java.lang.StringBuilder"))
 
 
 def test_varargs_count_only_if_no_fixed_overload_matches():

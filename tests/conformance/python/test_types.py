@@ -103,6 +103,12 @@ def test_an_instance_is_the_first_argument():
     assert Members(5).getNumber() == Members.getNumber(Members(5)) == 5
 
 
+@differs("more-names")
+def test_nested_classes_and_pythons_keywords_have_names():
+    assert jpy.get_type("java.util.Map").Entry is jpy.get_type("java.util.Map$Entry")
+    assert jpy.get_type("java.lang.System").in_ is not None
+
+
 def test_a_type_without_constructors_says_so():
     with raises_exactly(RuntimeError, "no constructor found (missing JType attribute '__jinit__')"):
         new("java.util.List")

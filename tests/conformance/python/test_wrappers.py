@@ -1,6 +1,7 @@
 """What a Python object that stands for a Java object can do."""
 
 import operator
+import pickle
 import re
 import threading
 
@@ -25,7 +26,7 @@ def test_wrappers_compare_by_equals_and_compare_to():
     one, two = integer(1), integer(2)
     assert one == integer(1) and one != two and not one == two and not one != integer(1)
     assert one < two and one <= one and two > one and two >= two and not two < one
-    assert not one == 1
+    assert not one == "1"
 
 
 def test_wrappers_are_true_even_when_empty():
@@ -34,7 +35,7 @@ def test_wrappers_are_true_even_when_empty():
 
 @differs("wrapper-comparison")
 def test_a_wrapper_is_unequal_to_anything_else():
-    assert integer(1) != 1
+    assert integer(1) != "1"
 
 
 @differs("wrapper-comparison")
@@ -42,7 +43,24 @@ def test_only_comparables_have_an_order():
     with pytest.raises(TypeError):
         operator.lt(Members(), Members())
     with pytest.raises(TypeError):
-        operator.lt(integer(1), 2)
+        operator.lt(integer(1), "2")
+
+
+@differs("boxed-numbers")
+def test_a_box_compares_and_computes_as_its_number():
+    assert integer(1) == 1 and integer(1) < 2 and integer(1) == new("java.lang.Long", 1) and integer(1) + 1 == 2
+    assert hash(new("java.lang.Double", 2.0)) == 2 and fixture_type("Takes").aInt(integer(1)) == "Integer 1"
+
+
+@differs("actual-class")
+def test_a_result_is_also_of_its_actual_class_and_its_interfaces():
+    items = Members.declaredAsList()
+    assert isinstance(items, jpy.get_type("java.util.RandomAccess")) and items.ensureCapacity(1) is None
+
+
+@differs("copies")
+def test_a_serializable_object_pickles():
+    assert pickle.loads(pickle.dumps(new("java.util.Date", 5))).getTime() == 5
 
 
 @differs("wrapper-comparison", on_jpy="child")

@@ -146,6 +146,23 @@ final class Errors {
     return made;
   }
 
+  /**
+   * Returns the Java exception that Python has raised or let pass, if the method declares it.
+   * Otherwise it returns the one given, which is what jpy would throw.
+   */
+  static Throwable asDeclared(RuntimeException thrown, Class<?>[] declared) {
+    PythonException python = PythonException.of(thrown);
+    Throwable cause = thrown.getCause();
+    if (python != null && cause != null && python.getType().equals(cause.getClass().getName())) {
+      for (Class<?> type : declared) {
+        if (type.isInstance(cause)) {
+          return cause;
+        }
+      }
+    }
+    return thrown;
+  }
+
   /** Makes the exception that jpy would throw, and hangs the Python exception's link on it. */
   static Throwable fromPython(String kind, String message, Throwable link, Throwable cause) {
     RuntimeException made =

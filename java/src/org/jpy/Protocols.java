@@ -1,5 +1,8 @@
 package org.jpy;
 
+import java.lang.reflect.Modifier;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -155,6 +158,40 @@ final class Protocols {
   public static boolean holdsContainers(Object array) {
     return array instanceof Object[] items
         && Arrays.stream(items).anyMatch(item -> item instanceof List || item instanceof Map);
+  }
+
+  /** Returns a box as it is, a BigDecimal as text, a BigInteger as 0x and its digits, or null. */
+  public static Object number(Object object) {
+    if (object instanceof BigDecimal) {
+      return object.toString();
+    } else if (object instanceof BigInteger whole) {
+      return (whole.signum() < 0 ? "-0x" : "0x") + whole.abs().toString(16);
+    }
+    boolean box = object instanceof Number && Types.id(object.getClass()) < Abi.CLASS_STRING;
+    return box ? object : null;
+  }
+
+  /** Returns the public member class of that name, which may be inherited, or null. */
+  public static Class<?> nested(Class<?> outer, String name) {
+    try {
+      Class<?> found = Class.forName(outer.getName() + "$" + name, false, outer.getClassLoader());
+      boolean member = found.getDeclaringClass() == outer;
+      return member && Modifier.isPublic(found.getModifiers()) ? found : null;
+    } catch (ClassNotFoundException e) {
+      Class<?> found = outer.getSuperclass() == null ? null : nested(outer.getSuperclass(), name);
+      for (Class<?> base : outer.getInterfaces()) {
+        found = found == null ? nested(base, name) : found;
+      }
+      return found;
+    }
+  }
+
+  public static Object[] nestedNames(Class<?> outer) {
+    try {
+      return Arrays.stream(outer.getClasses()).map(Class::getSimpleName).toArray();
+    } catch (LinkageError e) {
+      return new Object[0]; // One of them needs a jar that is not there.
+    }
   }
 
   public static boolean hasPackage(String name) {

@@ -39,6 +39,14 @@ final class PyProxyHandler implements InvocationHandler {
 
   @Override
   public Object invoke(Object proxy, Method method, Object[] args) throws Throwable {
+    try {
+      return dispatch(proxy, method, args);
+    } catch (RuntimeException e) {
+      throw Errors.asDeclared(e, method.getExceptionTypes());
+    }
+  }
+
+  private Object dispatch(Object proxy, Method method, Object[] args) throws Throwable {
     Class<?> owner = method.getDeclaringClass();
     String name = method.getName();
     int count = args == null ? 0 : args.length;

@@ -125,7 +125,9 @@ final class Types {
             | trait(Abi.IS_ITERATOR, Iterator.class.isAssignableFrom(type))
             | trait(Abi.IS_ITERATOR, Enumeration.class.isAssignableFrom(type))
             | trait(Abi.IS_CLOSEABLE, AutoCloseable.class.isAssignableFrom(type))
-            | trait(Abi.IS_THROWABLE, Throwable.class.isAssignableFrom(type));
+            | trait(Abi.IS_THROWABLE, Throwable.class.isAssignableFrom(type))
+            | trait(Abi.MAY_BE_NUMBER, Number.class.isAssignableFrom(type))
+            | trait(Abi.MAY_BE_NUMBER, type == Comparable.class || type == Serializable.class);
     Class<?> base = type.isInterface() ? Object.class : type.getSuperclass();
     return new int[] {id(base), id(type.getComponentType()), bits};
   }

@@ -1,0 +1,73 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/gojpy/gojpy/internal/abi"
+)
+
+// Ranker rates a parameter for a value of some form, by the table of conversions.
+type Ranker func(form int32, parameter *Class) int
+
+// ChooseWidely is Choose for a call that has failed by jpy's rules. Those still rate what they can convert, and
+// rank rates the rest. Each argument that has a stand-in, and whose parameter wants that, is replaced by it.
+// byTable lists the parameters that the table must convert.
+func (set *Overloads) ChooseWidely(world World, rank Ranker, args []Argument) (m Match, byTable []int, ok bool) {
+	rater := scorer{World: world, rank: rank, round: functionRound}
+	if m, ok = set.choose(&rater, args); !ok || m.Variant == nil || m.Rival != nil {
+		return m, nil, ok
+	}
+	widened := false
+	for at := m.First; at < len(args); at++ {
+		i := min(at-m.First, len(m.Parameters)-1)
+		parameter := m.Parameters[i]
+		if m.Spread && i == len(m.Parameters)-1 {
+			parameter = parameter.Item
+		}
+		rater.writes = m.Marks[i].Load()&(abi.MarkMutable|abi.MarkOutput) != 0
+		passed, _, table := rater.route(&args[at], parameter)
+		widened = widened || table || passed != &args[at] || parameter.Primitive() && passed.Kind == abi.KindObject
+		if args[at] = *passed; table {
+			byTable = append(byTable, i)
+		}
+	}
+	if !widened {
+		return Match{}, nil, !rater.failed // jpy's rules have had their say on such a call
+	}
+	// A collection's ints are Integers, so in Collections.frequency([1], 1) the lone one must not be a Byte.
+	if m.Is(abi.MemberStatic) && slices.ContainsFunc(byTable, func(i int) bool { return m.Parameters[i].Is(abi.IsIterable | abi.IsMap) }) {
+		for i, parameter := range m.Parameters {
+			if parameter.Is(abi.TakesNarrowest) && args[m.First+i].Kind == abi.KindInt {
+				byTable = append(byTable, i)
+			}
+		}
+	}
+	slices.Sort(byTable)
+	return m, slices.Compact(byTable), !rater.failed
+}
+
+// route says what is passed for a parameter, how well that fits, and whether it is the table that converts it.
+func (s *scorer) route(a *Argument, parameter *Class) (passed *Argument, score int, table bool) {
+	if a.StandIn != nil && parameter.ID != abi.ClassHandle && (a.Ref == 0 || parameter.Primitive()) {
+		a = a.StandIn
+	}
+	score = s.plainScore(a, parameter)
+	// jpy's rules match these with more parameters than they can convert them for.
+	foreign := a.Ref == 0 && (a.Kind == abi.KindObject || a.Kind == abi.KindBigInt) && a.Form != abi.FormJava
+	switch item := parameter.Item; {
+	case item != nil && a.Kind == abi.KindStr:
+		return a, 0, false // jpy's rules would split it into characters
+	case a.Form == abi.FormOther, parameter.ID == abi.ClassHandle, !foreign && (score > 0 || parameter.Primitive()):
+		return a, score, false
+	case a.Kind == abi.KindBigInt && Integral(parameter.Letter):
+		return a, score, false
+	case parameter.Primitive():
+		return a, s.rank(a.Form, parameter), false
+	case item != nil && item.Primitive() && (score > 0 || s.writes || SizeOf(item.Letter) == 1 || item.Letter == 'C') && s.HasBuffer(a):
+		// Bytes and chars are often there for Java to fill, which a converted copy would hide.
+		return a, score, false
+	case item != nil && item.ID == abi.ClassString && s.IsSequence(a, false):
+		return a, score, false
+	}
+	return a, s.rank(a.Form, parameter), true
+}

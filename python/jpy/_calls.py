@@ -1,0 +1,126 @@
+"""The second try of a call or an assignment, after jpy's own rules have failed with an error."""
+
+from __future__ import annotations
+
+import _gojpy
+
+from . import _abi
+from ._forms import classify
+from ._objects import as_actual
+from ._protocols import plain_number
+from ._values import Mismatch, Target, to_java
+
+TYPE_CHECKING = False  # Importing typing would slow every start.
+if TYPE_CHECKING:
+    from typing import Any
+
+_targets: dict[tuple[object, int], Target] = {}
+
+
+def _target(member: int | type, parameter: int, owner: type) -> Target:
+    """member is the number of a variant, or a type."""
+    key = (member, parameter)
+    if key not in _targets:
+        _targets[key] = Target(_gojpy.reflect(member) if isinstance(member, int) else member, parameter, owner)
+    return _targets[key]
+
+
+def retry(earlier: BaseException, number: int, owner: type, name: str, bound: bool, *args: Any) -> object:
+    """Call the overloads of that number. If bound, the first argument is their receiver.
+
+    It returns the result, or else the earlier error, which raised from here would hold this frame in a cycle.
+    """
+    known: dict[type, int] = {}
+    forms, plain = map(list, zip(*[classify(arg, known) for arg in args], strict=True)) if args else ([], [])
+    copies = []
+    for at, form in enumerate(forms):
+        if form == _abi.FORM_JAVA:
+            # One that is yet to be constructed has no number, and asking for it would lead here again.
+            if hasattr(type(args[at]), "__index__") and _gojpy.extends(args[at], type(args[at])):
+                plain[at] = plain_number(args[at], args[at])
+        elif form & 0xFF in (_abi.FORM_ARRAY, _abi.FORM_LIST) and (copy := _contiguous(args[at])) is not None:
+            plain[at] = copy
+            copies.append((args[at], copy, copy.tobytes()))
+    is_array = False
+
+    def convert(variant: int, parameter: int, array: bool, at: int, spread: bool) -> object:
+        nonlocal is_array
+        is_array = array
+        value = args[at:] if spread else args[at]
+        return to_java(value, _target(variant, parameter, owner), f"argument {parameter + 1}")
+
+    try:
+        answer = _gojpy.call_widely(number, convert, *args, *plain, *forms)
+    except Mismatch as mismatch:
+        if not is_array:
+            raise _plainly(mismatch) from None
+        answer = str(mismatch)  # Arrays had their messages first.
+    finally:
+        for original, copy, given in copies:
+            if copy.tobytes() != given:
+                original[:] = copy
+    if isinstance(answer, tuple):
+        return answer[0]
+    if answer is not None:
+        vars(earlier).setdefault("__notes__", []).append(answer)
+    elif bound and args and name != "__jinit__" and isinstance(args[0], owner):
+        return _on_actual_class(earlier, name, *args)
+    return earlier
+
+
+def _on_actual_class(earlier: BaseException, name: str, receiver: Any, *args: object) -> object:
+    """The object's own class may have more overloads than the declared one."""
+    actual = as_actual(receiver) if type(earlier) is RuntimeError else None
+    if actual is None:
+        return earlier
+    try:
+        return getattr(actual, name)(*args)
+    except RuntimeError as error:
+        if error.args != earlier.args:
+            raise
+        vars(earlier).update(vars(error))  # Its notes list them all.
+    return earlier
+
+
+def _plainly(mismatch: Mismatch) -> ValueError:
+    error = ValueError(*mismatch.args)
+    vars(error).update(vars(mismatch))
+    return error
+
+
+def _contiguous(value: Any) -> Any:
+    """Return a copy of a buffer whose items lie apart, or else None."""
+    try:
+        with memoryview(value) as view:
+            if view.c_contiguous:
+                return None
+            if isinstance(value, memoryview):
+                return memoryview(bytes(view) if view.readonly else bytearray(view)).cast(view.format)  # type: ignore
+            copy = value.copy()
+            copy.flags.writeable = not view.readonly
+            return copy
+    except (TypeError, ValueError, BufferError, AttributeError):
+        return None
+
+
+def settle(earlier: BaseException, value: object, declared: type, field: int | None = None) -> object:
+    """Return what jpy's rules take in place of a value, or else the earlier error. field is a variant's number."""
+    target = _target(declared if field is None else field, 0, _gojpy.find_type("java.lang.Object"))
+    try:
+        return to_java(value, target, "value")[0]
+    except Mismatch as mismatch:
+        if str(mismatch).startswith("value: ") or vars(declared)["jclassname"].startswith("["):
+            return earlier
+        raise _plainly(mismatch) from None
+
+
+def is_key(value: object) -> bool:
+    """Return whether a Java container could hold the value. An iterator is not tried, which would use it up."""
+    if classify(value, {})[0] in (_abi.FORM_OTHER, _abi.FORM_ITERABLE):
+        return False
+    anything = _gojpy.find_type("java.lang.Object")
+    try:
+        to_java(value, _target(anything, 0, anything), "key")
+    except (ValueError, OverflowError):
+        return False
+    return True

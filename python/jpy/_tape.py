@@ -1,0 +1,337 @@
+"""Packs a whole value, so that it crosses in one call. org.jpy.Tape and TapeWriter are the other ends.
+
+A tape has five streams: words of 64 bits, doubles, bytes, texts that each end in NUL, and objects. The first three lie
+in one bytes, after two words that say where the second and third begin. A value is its form, as a word, and then its
+content. A container's content is one or two runs of items. A run is a count, the form that its items share or else 0,
+and then their contents or else the whole values.
+"""
+
+from __future__ import annotations
+
+import sys
+from array import array
+from itertools import islice
+
+import _gojpy
+from _gojpy_support import is_exactly
+
+from . import _abi
+from ._forms import PRIMITIVES, classify
+
+TYPE_CHECKING = False  # Importing typing would slow every start.
+if TYPE_CHECKING:
+    from collections.abc import Callable, Collection
+    from typing import Any
+
+_EPOCH = 719163  # The ordinal of 1970-01-01.
+_ELSEWHERE = "\1"  # Stands for a text that is among the objects.
+
+
+class Refusal(Exception):
+    """Says why a value cannot be packed, and gathers the path to the fault."""
+
+    path = ""
+
+
+class Writer:
+    """Packs Python values. If shallow, a container's items stay Python objects until Java asks for them."""
+
+    def __init__(self, shallow: bool) -> None:
+        self.words, self.reals = array("q", (0, 0)), array("d")
+        self.data: list[bytes] = []
+        self.texts: list[str] = []
+        self.objects: list[object] = []
+        self.handles: list[object] = []
+        self.shallow = shallow
+        self.open: set[int] = set()
+        self.known: dict[type, int] = {}
+
+    def finish(self) -> tuple[bytes, str, object, object]:
+        """Return the arguments of Tape.read."""
+        self.words[0] = 8 * len(self.words)
+        self.words[1] = 8 * (len(self.words) + len(self.reals))
+        return (
+            b"".join((self.words, self.reals, *self.data)),
+            "\0".join((*self.texts, "")),
+            _gojpy.array(_gojpy.find_type("java.lang.Object"), self.objects) if self.objects else None,
+            _gojpy.array(_gojpy.find_type("org.jpy.PyObject"), self.handles) if self.handles else None,
+        )
+
+    def value(self, value: Any) -> None:
+        """Add a value."""
+        form, value = classify(value, self.known)
+        form &= 0xFF
+        self.words.append(form)
+        if form < _abi.FORM_LIST:
+            _WRITERS[form](self, value)
+            return
+        if id(value) in self.open:
+            raise Refusal("the container holds itself")
+        if len(self.open) >= _abi.DEEPEST_VALUE:
+            raise Refusal(f"containers nest more than {_abi.DEEPEST_VALUE} deep")
+        self.open.add(id(value))
+        _WRITERS[form](self, value)
+        self.open.remove(id(value))
+
+    def run(self, items: Collection[Any], step: Callable[[int], str] = "[{}]".format, plain: bool = False) -> None:
+        """Add items, of which the caller has the only list. step names one in a path."""
+        held = self.shallow and not plain
+        kinds = set(map(type, items))
+        shared = _RUNS.get(kinds.pop(), 0) if len(kinds) == 1 and not held else 0
+        if shared == _abi.FORM_INT and not -(2**63) <= min(items) <= max(items) < 2**63:
+            shared = 0
+        elif shared == _abi.FORM_STR and (_ELSEWHERE in items or "\0" in "".join(items)):
+            shared = 0
+        self.words.extend((len(items), shared))
+        if shared:
+            (self.words if shared == _abi.FORM_INT else self.texts if shared == _abi.FORM_STR else self.reals).extend(
+                items
+            )
+            return
+        for at, item in enumerate(items):
+            try:
+                if held and item is not None:
+                    self.words.append(_abi.FORM_HELD)
+                    self.handles.append(item)
+                else:
+                    self.value(item)
+            except Refusal as refusal:
+                refusal.path = step(at) + refusal.path
+                raise
+
+    def text(self, text: str) -> None:
+        if "\0" in text or text == _ELSEWHERE:
+            self.objects.append(text)
+            text = _ELSEWHERE
+        self.texts.append(text)
+
+    def blob(self, data: bytes) -> None:
+        self.data.append(data := bytes(data))
+        self.words.append(len(data))
+
+    def real(self, number: Any) -> None:
+        if not is_exactly(number, float(number)):
+            raise Refusal(f"a Java double cannot hold {number!r} exactly (pass it through float() to round it)")
+        self.reals.append(number)
+
+    def path(self, path: Any) -> None:
+        name = path.__fspath__()
+        self.text(name if isinstance(name, str) else name.decode(sys.getfilesystemencoding(), "surrogateescape"))
+
+    def date(self, date: Any) -> None:
+        if date != date:
+            raise Refusal(f"{date!r} is no time")
+        self.words.append(date.toordinal() - _EPOCH)
+
+    def time(self, time: Any) -> None:
+        seconds = (time.hour * 60 + time.minute) * 60 + time.second
+        self.words.append(seconds * 10**9 + time.microsecond * 1000 + getattr(time, "nanosecond", 0))
+
+    def aware_time(self, time: Any) -> None:
+        offset = time.utcoffset().total_seconds()
+        if offset % 1 or abs(offset) > 18 * 3600:
+            raise Refusal(f"Java has no time zone that is {offset} seconds from UTC")
+        self.time(time)
+        self.words.append(int(offset))
+
+    def datetime(self, moment: Any) -> None:
+        self.date(moment)
+        self.time(moment)
+
+    def aware_datetime(self, moment: Any) -> None:
+        self.date(moment)
+        self.aware_time(moment)
+        self.text(getattr(moment.tzinfo, "key", None) or getattr(moment.tzinfo, "zone", None) or "")
+
+    def timedelta(self, span: Any) -> None:
+        self.words.extend(
+            (span.days * 86400 + span.seconds, span.microseconds * 1000 + getattr(span, "nanoseconds", 0))
+        )
+
+    def member(self, member: Any) -> None:
+        self.text(str(member.name))
+        self.words.append(is_plain := isinstance(member, (int, str)))
+        if is_plain:
+            self.value(member.value)
+
+    def sequence(self, items: Any) -> None:
+        self.run(items.tolist() if isinstance(items, memoryview) else list(items))
+
+    def mapping(self, mapping: Any) -> None:
+        pairs = dict.copy(mapping) if type(mapping) is dict else dict(mapping.items())
+        keys = list(pairs)
+        self.run(keys, ".keys()[{}]".format)
+        self.run(pairs.values(), lambda at: f"[{keys[at]!r:.60}]")
+
+    def fields(self, record: Any) -> None:
+        if isinstance(record, tuple):
+            names, values = record._fields, record  # type: ignore[attr-defined]
+        else:
+            names = [field.name for field in sys.modules["dataclasses"].fields(record)]
+            values = tuple(getattr(record, name) for name in names)
+        self.run(names, plain=True)
+        self.run(values, lambda at: f".{names[at]}")
+
+    def numbers(self, value: Any) -> None:
+        place = classify(value, self.known)[0] >> _abi.SHIFT_ITEM & 0xFF
+        with memoryview(value) as view:
+            self.words.extend((view.format.endswith("B"), view.ndim, *(view.shape or ())))
+            flat: Any = view
+            if not (view.c_contiguous and view.nbytes and place):
+                flat = array("bbHhiqfd"[place], view.tobytes())
+                if view.format[0] in ">!":
+                    flat.byteswap()
+            self.objects.append(_gojpy.array(_gojpy.find_type(PRIMITIVES[place]), flat))
+
+
+_RUNS = {int: _abi.FORM_INT, float: _abi.FORM_FLOAT, str: _abi.FORM_STR}
+
+_WRITERS: dict[int, Callable[[Writer, Any], object]] = {
+    _abi.FORM_OTHER: lambda tape, value: tape.handles.append(value),
+    _abi.FORM_NONE: lambda tape, value: None,
+    _abi.FORM_JAVA: lambda tape, value: tape.objects.append(value),
+    _abi.FORM_BOOL: lambda tape, value: tape.words.append(value),
+    _abi.FORM_INT: lambda tape, value: tape.words.append(value),
+    _abi.FORM_BIG_INT: lambda tape, value: tape.blob(value.to_bytes(value.bit_length() // 8 + 1, "big", signed=True)),
+    _abi.FORM_FLOAT: lambda tape, value: tape.reals.append(value),
+    _abi.FORM_REAL: Writer.real,
+    _abi.FORM_DECIMAL: lambda tape, value: tape.text(sys.modules["decimal"].Decimal.__str__(value)),
+    _abi.FORM_STR: Writer.text,
+    _abi.FORM_BYTES: Writer.blob,
+    _abi.FORM_DATE: Writer.date,
+    _abi.FORM_TIME: Writer.time,
+    _abi.FORM_AWARE_TIME: Writer.aware_time,
+    _abi.FORM_DATETIME: Writer.datetime,
+    _abi.FORM_AWARE_DATETIME: Writer.aware_datetime,
+    _abi.FORM_TIMEDELTA: Writer.timedelta,
+    _abi.FORM_PATH: Writer.path,
+    _abi.FORM_UUID: lambda tape, value: tape.blob(value.bytes),
+    _abi.FORM_ENUM: Writer.member,
+    _abi.FORM_LIST: Writer.sequence,
+    _abi.FORM_TUPLE: Writer.sequence,
+    _abi.FORM_SET: Writer.sequence,
+    _abi.FORM_ITERABLE: Writer.sequence,
+    _abi.FORM_DICT: Writer.mapping,
+    _abi.FORM_DATACLASS: Writer.fields,
+    _abi.FORM_NAMED_TUPLE: Writer.fields,
+    _abi.FORM_ARRAY: Writer.numbers,
+}
+
+
+_modules: dict[str, Any] = {}
+
+
+def _module(name: str) -> Any:
+    """Import a module once. One that is merely in sys.modules may be half made, by another thread."""
+    return _modules.get(name) or _modules.setdefault(name, __import__(name))
+
+
+class Reader:
+    """Unpacks what TapeWriter has packed. What is frozen must be hashable, since it is a key or in a set."""
+
+    def __init__(self, parts: Any) -> None:
+        packed, text, *objects = parts
+        whole = memoryview(bytes(packed))
+        reals_at, self.data_at = whole[:16].cast("q")
+        self.words = iter(array("q", bytes(whole[16:reals_at])))
+        self.reals = iter(array("d", bytes(whole[reals_at : self.data_at])))
+        self.data, self.objects, self.word = whole, iter(objects), self.words.__next__
+        self.texts = iter(text.split("\0"))
+        self.texts_are_whole = _ELSEWHERE not in text
+        self.frozen = False
+
+    def value(self) -> Any:
+        """Take a value."""
+        return _READERS[self.word()](self)
+
+    def run(self, frozen: bool = False) -> list[Any]:
+        count, shared = self.word(), self.word()
+        if shared == _abi.FORM_STR and not self.texts_are_whole:
+            return [self.text() for _ in range(count)]
+        if shared:
+            source = self.words if shared == _abi.FORM_INT else self.texts if shared == _abi.FORM_STR else self.reals
+            return list(islice(source, count))
+        outer, self.frozen = self.frozen, self.frozen or frozen
+        items = [_READERS[form](self) for form in islice(self.words, count)]
+        self.frozen = outer
+        return items
+
+    def text(self) -> Any:
+        text = next(self.texts)
+        return next(self.objects) if text == _ELSEWHERE else text
+
+    def blob(self) -> bytes:
+        start = self.data_at
+        self.data_at += self.word()
+        return bytes(self.data[start : self.data_at])
+
+    def date(self) -> Any:
+        return _module("datetime").date.fromordinal(self.word() + _EPOCH)
+
+    def time(self, aware: bool = False) -> Any:
+        dates = _module("datetime")
+        seconds, microseconds = divmod(self.word() // 1000, 10**6)
+        zone = dates.timezone(dates.timedelta(0, self.word())) if aware else None
+        return dates.time(seconds // 3600, seconds // 60 % 60, seconds % 60, microseconds, zone)
+
+    def datetime(self, aware: bool = False) -> Any:
+        moment = _module("datetime").datetime.combine(self.date(), self.time(aware))
+        if aware and (zone := self.text()):
+            try:
+                return moment.astimezone(_module("zoneinfo").ZoneInfo(zone))
+            except (KeyError, ValueError, OverflowError):
+                pass  # Python does not know the zone. The offset keeps the instant.
+        return moment
+
+    def set(self) -> Any:
+        items = self.run(frozen=True)
+        return _whole(frozenset(items) if self.frozen else set(items), items)
+
+    def mapping(self) -> Any:
+        if self.frozen:
+            raise Refusal("a map that is a key, or in a set, has no form in Python")
+        keys = self.run(frozen=True)
+        return _whole(dict(zip(keys, self.run(), strict=True)), keys)
+
+    def record(self) -> Any:
+        key = (self.text(), *self.run())
+        if key not in _records:
+            keyword = _module("keyword").iskeyword
+            name, *fields = (word.replace("$", "_") + "_" * keyword(word) for word in key)
+            _records.setdefault(key, _module("collections").namedtuple(name, fields, rename=True))
+        return _records[key]._make(self.run())
+
+
+_records: dict[tuple[str, ...], Any] = {}
+
+
+def _whole(made: Any, keys: list[Any]) -> Any:
+    if len(made) < len(keys):
+        raise Refusal("two keys or members that differ in Java are equal in Python")
+    return made
+
+
+_READERS: dict[int, Callable[[Reader], object]] = {
+    _abi.FORM_NONE: lambda tape: None,
+    _abi.FORM_JAVA: lambda tape: next(tape.objects),
+    _abi.FORM_BOOL: lambda tape: tape.word() != 0,
+    _abi.FORM_INT: lambda tape: tape.word(),
+    _abi.FORM_BIG_INT: lambda tape: int.from_bytes(tape.blob(), "big", signed=True),
+    _abi.FORM_FLOAT: lambda tape: next(tape.reals),
+    _abi.FORM_DECIMAL: lambda tape: _module("decimal").Decimal(tape.text()),
+    _abi.FORM_STR: Reader.text,
+    _abi.FORM_BYTES: Reader.blob,
+    _abi.FORM_DATE: Reader.date,
+    _abi.FORM_TIME: Reader.time,
+    _abi.FORM_AWARE_TIME: lambda tape: tape.time(aware=True),
+    _abi.FORM_DATETIME: Reader.datetime,
+    _abi.FORM_AWARE_DATETIME: lambda tape: tape.datetime(aware=True),
+    _abi.FORM_TIMEDELTA: lambda tape: _module("datetime").timedelta(0, tape.word(), tape.word() // 1000),
+    _abi.FORM_PATH: lambda tape: _module("pathlib").Path(tape.text()),
+    _abi.FORM_UUID: lambda tape: _module("uuid").UUID(bytes=tape.blob()),
+    _abi.FORM_LIST: lambda tape: tuple(tape.run()) if tape.frozen else tape.run(),
+    _abi.FORM_TUPLE: lambda tape: tuple(tape.run()),
+    _abi.FORM_SET: Reader.set,
+    _abi.FORM_DICT: Reader.mapping,
+    _abi.FORM_NAMED_TUPLE: Reader.record,
+}
