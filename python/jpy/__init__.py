@@ -111,7 +111,7 @@ def cast(obj: object, to: str | type, /) -> Any:
     if obj is None:
         return None
     _join()
-    if not isinstance(obj, (JType, _types.Thrown)):
+    if not isinstance(obj, JType) and not isinstance(type(obj), _types.ExceptionType):
         raise ValueError(f"cast: need a Java object, not a '{type(obj).__name__}'")
     return _gojpy.cast(obj, _types.as_type(to))
 

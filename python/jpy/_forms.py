@@ -114,7 +114,10 @@ def _scalar(value: Any) -> Any:
     if not _is_real(value):
         return value
     # A float is rounded for Java's float, so it stands only for a number that would not notice.
-    single = array("f", [float(value)])[0]
+    try:
+        single = array("f", [float(value)])[0]
+    except (TypeError, ValueError, OverflowError):
+        return value
     return single if is_exactly(value, single) and (single == float(value) or single != single) else value
 
 

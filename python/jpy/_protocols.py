@@ -140,7 +140,7 @@ def set_slice(array: Any, at: slice, values: Any) -> None:
 
     start, step, count = _span(array, at)
     item = _gojpy.find_type(array.getClass().getComponentType())
-    items = jpy.array(item, values if jpy._is_sequence(values) else list(values))
+    items = jpy.array(item, values if hasattr(values, "__getitem__") else list(values))
     if len(items) != count:
         raise ValueError(f"a Java array cannot change its length: the slice has {count} items, not {len(items)}")
     _copies.splice(array, start, step, items)

@@ -1,7 +1,7 @@
 """Java's Throwables as Python's exceptions.
 
 An exception cannot have a wrapper's layout. So a Throwable class has two types: that of its wrappers, and a subclass of
-RuntimeError, which is the one that programs get. Its instances hold a wrapper, and stand for it wherever Go expects one.
+RuntimeError, which is the one that programs get. Its instances hold a wrapper, and Go takes them for it.
 """
 
 from __future__ import annotations

@@ -11,7 +11,8 @@ from . import _protocols
 from ._abi import IS_ARRAY, IS_FINAL, IS_THROWABLE, MAY_BE_NUMBER, MEMBER_FIELD, MEMBER_FINAL, MEMBER_STATIC
 from ._members import JField, JMethod
 from ._tables import type_callbacks, type_translations, types
-from ._thrown import ExceptionType, Thrown, as_exception, public_type
+from ._thrown import ExceptionType as ExceptionType
+from ._thrown import Thrown, as_exception, public_type
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
