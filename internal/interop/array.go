@@ -40,67 +40,31 @@ func (s scope) toArray(p cpy.Ptr, item *class) (jni.Ref, bool) {
 	if !p.IsSequence() {
 		return 0, cpy.Raise(cpy.ValueError, "cannot convert a Python '%s' to a Java array of type '%s'", p.TypeName(), item.Name) != 0
 	}
-	items, tuple := p.Items()
+	return s.arrayOf(cpy.Ptr(C.PySequence_Tuple(C.pyobj(p))), item)
+}
+
+// arrayOf takes over a tuple.
+func (s scope) arrayOf(tuple cpy.Ptr, item *class) (jni.Ref, bool) {
 	if tuple == 0 {
 		return 0, false
 	}
 	defer tuple.Release()
-	return s.arrayOf(items, item)
-}
-
-func (s scope) arrayOf(items []cpy.Ptr, item *class) (jni.Ref, bool) {
-	array, ok := s.newArray(item, len(items))
-	if !ok || len(items) == 0 {
-		return array, ok
+	count := C.size_t(C.PyTuple_Size(C.pyobj(tuple)))
+	if !s.PushLocalFrame(localRoom) { // arrays may nest 255 deep
+		return 0, s.raise() != 0
 	}
-	if item.Primitive() {
-		ok = s.fillPrimitives(array, items, item.Letter)
-	} else {
-		ok = s.fillObjects(array, items, item)
+	array, ok := s.newArray(item, int(count))
+	for at := C.size_t(0); ok && at < count; at++ {
+		if at = C.interop_fill(C.uintptr_t(s.Env), C.uintptr_t(array), C.pyobj(tuple), at, count, C.int(item.ID)); at < count {
+			value, converted := s.toValue(cpy.Ptr(C.PyTuple_GetItem(C.pyobj(tuple), C.ssize_t(at))), item)
+			ok = converted && s.store(array, int(at), value, item)
+		}
 	}
 	if !ok {
-		s.DeleteLocalRef(array)
-		return 0, false
+		array = 0
 	}
-	return array, true
+	return s.PopLocalFrame(array), ok
 }
-
-// fillObjects has a frame of its own, since arrays may nest 255 deep.
-func (s scope) fillObjects(array jni.Ref, items []cpy.Ptr, item *class) bool {
-	if !s.PushLocalFrame(localRoom) {
-		return s.raise() != 0
-	}
-	defer s.PopLocalFrame(0)
-	for i := 0; ; i++ {
-		i = int(C.interop_fill(C.uintptr_t(s.Env), C.uintptr_t(array), pointers(items), C.size_t(i), C.size_t(len(items)), C.int(item.ID)))
-		if i == len(items) {
-			return true
-		}
-		if value, ok := s.toValue(items[i], item); !ok || !s.store(array, i, value, item) {
-			return false
-		}
-	}
-}
-
-func (s scope) fillPrimitives(array jni.Ref, items []cpy.Ptr, letter byte) bool {
-	size := rules.SizeOf(letter)
-	// Each value is written whole, over the start of the next, so the last needs room to spare.
-	data := make([]byte, size*len(items)+8)
-	for i := 0; ; i++ {
-		i += int(C.interop_pack(pointers(items[i:]), C.size_t(len(items)-i), C.char(letter), C.size_t(size), (*C.char)(unsafe.Pointer(&data[i*size]))))
-		if i == len(items) {
-			break
-		}
-		value, ok := s.toPrimitive(items[i], letter)
-		if !ok {
-			return false
-		}
-		copy(data[i*size:], (*[8]byte)(unsafe.Pointer(&value))[:])
-	}
-	return s.SetRegion(letter, array, 0, len(items), unsafe.Pointer(&data[0]))
-}
-
-func pointers(items []cpy.Ptr) *C.pyobj { return (*C.pyobj)(unsafe.Pointer(unsafe.SliceData(items))) }
 
 func (s scope) store(array jni.Ref, index int, value jni.Value, item *class) (ok bool) {
 	if item.Primitive() {

@@ -182,9 +182,9 @@ func (s scope) pass(to *passage, m rules.Match, i int, args []argument) (ok bool
 	case m.Spread && i == len(m.Parameters)-1:
 		items := make([]cpy.Ptr, len(args))
 		for j, a := range args {
-			items[j] = cpy.Ptr(a.Object)
+			items[j] = cpy.Ptr(a.Object).Retain()
 		}
-		ref, ok = s.arrayOf(items, parameter.Item)
+		ref, ok = s.arrayOf(cpy.Tuple(items...), parameter.Item)
 	case parameter.ID == abi.ClassHandle:
 		to.handles = append(to.handles, i)
 		ref, ok = jni.Ref(cpy.Ptr(args[0].Object).Retain().Share()), true

@@ -34,6 +34,7 @@ typedef int8_t interop_hint;
 // The body of a JField.
 typedef struct {
   uintptr_t id, owner;
+  pyobj owner_type;
   int32_t owner_id, class_id;
   bool is_static, is_final;
   interop_hint hint;
@@ -104,6 +105,12 @@ static inline const interop_class *interop_class_of(int64_t id) {
   return page && __atomic_load_n(&page[id % INTEROP_PAGE].type, __ATOMIC_ACQUIRE) ? &page[id % INTEROP_PAGE] : NULL;
 }
 
+static inline bool interop_is_instance(JNIEnv *env, pyobj wrapper, int class_id) {
+  if (CPY_BODY(interop_wrapper, wrapper)->class_id == class_id) return true;
+  const interop_class *c = interop_class_of(class_id);
+  return c && GOJNI_FN(env, IsInstanceOf, jboolean, uintptr_t, uintptr_t)(env, interop_ref(wrapper), c->ref);
+}
+
 static inline char interop_letter(int class_id) { return class_id < ABI_CLASS_BOXES ? ("V" ABI_PRIMITIVES)[class_id] : 'L'; }
 
 static inline pyobj interop_from_primitive(char letter, jvalue v) {
@@ -137,12 +144,15 @@ void interop_declare(int class_id);
 void interop_forget_classes(void);
 // interop_to_python borrows the reference, and interop_from_value deletes a local one.
 pyobj interop_to_python(JNIEnv *env, uintptr_t ref, int class_id, interop_hint *hint);
-pyobj interop_from_value(JNIEnv *env, jvalue value, int class_id, interop_hint *hint);
+static inline pyobj interop_from_value(JNIEnv *env, jvalue value, int class_id, interop_hint *hint) {
+  if (class_id < ABI_CLASS_BOXES) return interop_from_primitive(interop_letter(class_id), value);
+  pyobj result = interop_to_python(env, value.j, class_id, hint);
+  if (value.j) GOJNI_FN(env, DeleteLocalRef, void, jobject)(env, value.l);
+  return result;
+}
 // interop_to_java makes a reference local. If it fails, nothing is pending.
 bool interop_to_java(JNIEnv *env, pyobj o, int class_id, jvalue *to);
-bool interop_is_instance(JNIEnv *env, pyobj wrapper, int class_id);
-size_t interop_pack(const pyobj *items, size_t count, char letter, size_t size, char *to);
-size_t interop_fill(uintptr_t env, uintptr_t array, const pyobj *items, size_t at, size_t count, int class_id);
+size_t interop_fill(uintptr_t env, uintptr_t array, pyobj tuple, size_t at, size_t count, int class_id);
 pyobj interop_scalar(uintptr_t env, uintptr_t ref, int class_id);
 uintptr_t interop_string(uintptr_t env, pyobj text);
 

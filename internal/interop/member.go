@@ -128,8 +128,10 @@ func (r *run) markParameter(args []cpy.Ptr) cpy.Ptr {
 // bindField takes a JField and its variant, and lets C read and write the field.
 func (r *run) bindField(args []cpy.Ptr) cpy.Ptr {
 	v := r.variant(args[1])
+	owner, _ := r.pythonTypes.load(v.Owner)
 	*cpy.Body[C.interop_field](args[0]) = C.interop_field{
-		id: C.uintptr_t(v.ID), owner: C.uintptr_t(v.Owner.Ref), owner_id: C.int32_t(v.Owner.ID), class_id: C.int32_t(v.Result.ID),
+		id: C.uintptr_t(v.ID), owner: C.uintptr_t(v.Owner.Ref), owner_type: C.pyobj(owner),
+		owner_id: C.int32_t(v.Owner.ID), class_id: C.int32_t(v.Result.ID),
 		is_static: C.bool(v.Is(abi.MemberStatic)), is_final: C.bool(v.Is(abi.MemberFinal)),
 	}
 	return cpy.None.Retain()

@@ -139,8 +139,8 @@ int interop_assign(pyobj self, pyobj key, pyobj item) {
 static inline uintptr_t owner_of(const interop_field *f, pyobj instance, JNIEnv **env) {
   if (!f->id || cpy_is_forked() || !(*env = interop_env())) return 0;
   if (f->is_static) return f->owner;
-  bool fits = instance && interop_is_wrapper(instance) && interop_ref(instance) && interop_is_instance(*env, instance, f->owner_id);
-  return fits ? interop_ref(instance) : 0;
+  if (!instance || (cpy_type(instance) != f->owner_type && !interop_is_wrapper(instance))) return 0;
+  return interop_ref(instance) && interop_is_instance(*env, instance, f->owner_id) ? interop_ref(instance) : 0;
 }
 
 static pyobj get_field(pyobj self, pyobj instance, pyobj type) {

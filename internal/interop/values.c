@@ -79,13 +79,6 @@ pyobj interop_to_python(JNIEnv *env, uintptr_t ref, int class_id, interop_hint *
   return interopToPython((uintptr_t)env, ref, class_id, exact);
 }
 
-pyobj interop_from_value(JNIEnv *env, jvalue value, int class_id, interop_hint *hint) {
-  if (class_id < ABI_CLASS_BOXES) return interop_from_primitive(interop_letter(class_id), value);
-  pyobj result = interop_to_python(env, value.j, class_id, hint);
-  if (value.j) FORGET(value.j);
-  return result;
-}
-
 static uintptr_t from_latin1(JNIEnv *env, pyobj text) {
   pyobj encoded = PyUnicode_AsLatin1String(text);
   if (!encoded) return PyErr_Clear(), 0;
@@ -139,24 +132,26 @@ bool interop_to_java(JNIEnv *env, pyobj o, int class_id, jvalue *to) {
   return (to->j = GOJNI_FN(env, NewLocalRef, uintptr_t, uintptr_t)(env, ref));
 }
 
-bool interop_is_instance(JNIEnv *env, pyobj wrapper, int class_id) {
-  if (CPY_BODY(interop_wrapper, wrapper)->class_id == class_id) return true;
-  const interop_class *c = interop_class_of(class_id);
-  return c && IS_INSTANCE(interop_ref(wrapper), c->ref);
+static size_t pack(JNIEnv *env, uintptr_t array, pyobj tuple, size_t at, size_t count, int class_id) {
+  enum { CHUNK = 512 };
+  size_t size = "\1\1\2\2\4\10\4\10"[class_id - ABI_CLASS_PRIMITIVES], done = CHUNK;
+  char letter = interop_letter(class_id), chunk[CHUNK * sizeof(jvalue)];
+  for (jvalue value; done == CHUNK; at += done) {
+    // Each value is written whole, over the start of the next.
+    for (done = 0; done < CHUNK && at + done < count && to_primitive(PyTuple_GetItem(tuple, at + done), letter, &value); done++) {
+      memcpy(chunk + done * size, &value, sizeof value);
+    }
+    int set_region = GOJNI_SetBooleanArrayRegion + class_id - ABI_CLASS_PRIMITIVES;
+    if (done) GOJNI_AT(env, set_region, void, uintptr_t, jsize, jsize, void *)(env, array, at, done, chunk);
+  }
+  return at;
 }
 
-// interop_pack converts items to primitives, and returns how many it could. Each is written whole, as 8 bytes.
-size_t interop_pack(const pyobj *items, size_t count, char letter, size_t size, char *to) {
-  jvalue value;
-  size_t done = 0;
-  for (; done < count && to_primitive(items[done], letter, &value); done++) memcpy(to + done * size, &value, sizeof value);
-  return done;
-}
-
-// interop_fill stores items, from an index on, in a new array of that item class. It returns the index at which it stopped.
-size_t interop_fill(uintptr_t raw, uintptr_t array, const pyobj *items, size_t at, size_t count, int class_id) {
+// interop_fill stores a tuple's items, from an index on, in a new array of that item class. It returns where it stopped.
+size_t interop_fill(uintptr_t raw, uintptr_t array, pyobj tuple, size_t at, size_t count, int class_id) {
   JNIEnv *env = (JNIEnv *)raw;
-  for (jvalue value; at < count && interop_to_java(env, items[at], class_id, &value); at++) {
+  if (class_id < ABI_CLASS_BOXES) return pack(env, array, tuple, at, count, class_id);
+  for (jvalue value; at < count && interop_to_java(env, PyTuple_GetItem(tuple, at), class_id, &value); at++) {
     GOJNI_FN(env, SetObjectArrayElement, void, uintptr_t, jsize, jobject)(env, array, at, value.l);
     FORGET(value.j);
   }

@@ -86,7 +86,13 @@ int cpy_list_threads(cpy_thread *to, int room);
 void cpy_totals(int64_t *counters, int64_t *latency);
 
 pyobj cpy_from_value(abi_value v);
-abi_value cpy_classify(pyobj o);
+abi_value cpy_classify_any(pyobj o);
+// cpy_classify runs no Python code. Subclasses count as their built-in type.
+static inline abi_value cpy_classify(pyobj o) {
+  int overflow = 1;
+  int64_t number = cpy_type(o) == cpy.Long ? cpy.PyLong_AsLongLongAndOverflow(o, &overflow) : 0;
+  return overflow ? cpy_classify_any(o) : (abi_value){.kind = ABI_KIND_INT, .bits = number};
+}
 pyobj cpy_from_utf16(const uint16_t *text, ssize_t length);
 ssize_t cpy_to_utf16(pyobj text, uint16_t to[ABI_TEXT_ROOM]);
 pyobj cpy_call(pyobj name, const abi_value *values, int count);

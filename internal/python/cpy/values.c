@@ -44,13 +44,12 @@ pyobj cpy_from_value(abi_value v) {
   }
 }
 
-// cpy_classify runs no Python code. Subclasses count as their built-in type.
-abi_value cpy_classify(pyobj o) {
+abi_value cpy_classify_any(pyobj o) {
   if (o == cpy.None) return (abi_value){.kind = ABI_KIND_NONE};
   if (o == cpy.True || o == cpy.False) return (abi_value){.kind = ABI_KIND_BOOL, .bits = o == cpy.True};
   pyobj type = cpy_type(o);
   abi_value v = {.kind = ABI_KIND_OBJECT, .bits = o};
-  unsigned long flags = type == cpy.Long ? Py_TPFLAGS_LONG_SUBCLASS : PyType_GetFlags(type);
+  unsigned long flags = type == cpy.Float ? 0 : PyType_GetFlags(type);
   if (flags & Py_TPFLAGS_LONG_SUBCLASS) {
     int overflow;
     int64_t number = PyLong_AsLongLongAndOverflow(o, &overflow);
