@@ -79,6 +79,13 @@ const (
 	StatusStale
 )
 
+// The structs of Arrow's C data interface.
+const (
+	ArrowSchema = iota
+	ArrowArray
+	ArrowStream
+)
+
 // Signals is what a thread reads as it leaves a bridge call, to learn whether the strategy wants it.
 type Signals struct {
 	Backlog  atomic.Int64

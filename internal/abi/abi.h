@@ -61,6 +61,9 @@ enum { ABI_STATUS_ENTERED = 0 };
 enum { ABI_STATUS_NOT_RUNNING = 1 };
 enum { ABI_STATUS_SHUTTING_DOWN = 2 };
 enum { ABI_STATUS_STALE = 3 };
+enum { ABI_ARROW_SCHEMA = 0 };
+enum { ABI_ARROW_ARRAY = 1 };
+enum { ABI_ARROW_STREAM = 2 };
 typedef struct {
   int64_t backlog;
   int64_t outer_at;

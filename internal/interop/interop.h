@@ -113,6 +113,13 @@ static inline bool interop_is_instance(JNIEnv *env, pyobj wrapper, int class_id)
 
 static inline char interop_letter(int class_id) { return class_id < ABI_CLASS_BOXES ? ("V" ABI_PRIMITIVES)[class_id] : 'L'; }
 
+static inline size_t interop_size(int class_id) { return class_id < ABI_CLASS_BOXES ? "\0\1\1\2\2\4\10\4\10"[class_id] : 0; }
+
+// interop_region copies primitives. family is the place of the first function that gets, or that sets.
+static inline void interop_region(JNIEnv *env, int family, const interop_array *a, jsize at, jsize count, void *data) {
+  GOJNI_AT(env, family + a->item - ABI_CLASS_PRIMITIVES, void, uintptr_t, jsize, jsize, void *)(env, a->wrapper.ref, at, count, data);
+}
+
 static inline pyobj interop_from_primitive(char letter, jvalue v) {
   switch (letter) {
   case 'Z': return cpy_retain(v.z ? cpy.True : cpy.False);
@@ -129,6 +136,7 @@ static inline pyobj interop_from_primitive(char letter, jvalue v) {
 
 // natives.c
 jobject interop_invoke(JNIEnv *env, jobject class, abi_frame *f, jobject references);
+bool interop_add_builtins(pyobj module);
 void interop_release(JNIEnv *env, jobject class, pyobj pointer, uint32_t run);
 
 // wrapper.c
@@ -165,7 +173,12 @@ pyobj interop_subscript(pyobj self, pyobj key);
 pyobj interop_item(pyobj self, ssize_t at);
 int interop_assign(pyobj self, pyobj key, pyobj item);
 pyobj interop_new_field_type(void);
-pyobj interop_new_cast(void);
+JNIEnv *interop_open_array(pyobj self, const interop_array **array);
+
+// These are built-in functions.
+pyobj interop_cast(pyobj module, const pyobj *args, ssize_t count, pyobj keywords);
+pyobj interop_map_rows(pyobj module, const pyobj *args, ssize_t count, pyobj keywords);
+pyobj interop_arrow_capsule(pyobj module, const pyobj *args, ssize_t count, pyobj keywords);
 
 // lookup.c
 pyobj interop_get_member(pyobj wrapper, pyobj name);

@@ -1,4 +1,4 @@
-// The native methods of org.jpy.Natives.
+// The native methods of org.jpy.Natives, and the functions of _gojpy that are written in C.
 #include "_cgo_export.h"
 #include "interop.h"
 
@@ -79,4 +79,13 @@ jobject interop_invoke(JNIEnv *env, jobject class, abi_frame *f, jobject referen
 void interop_release(JNIEnv *env, jobject class, pyobj pointer, uint32_t run) {
   (void)env, (void)class;
   if (!cpy_close(pointer, run)) interopRefused(pointer, run);
+}
+
+bool interop_add_builtins(pyobj module) {
+  enum { FAST = METH_FASTCALL | METH_KEYWORDS };
+  static PyMethodDef all[] = {{"quick_cast", interop_cast, FAST, NULL},
+                              {"map_rows", interop_map_rows, FAST, NULL},
+                              {"arrow_capsule", interop_arrow_capsule, FAST, NULL},
+                              {0}};
+  return !PyModule_AddFunctions(module, all);
 }

@@ -69,8 +69,8 @@ func (b *Border) Begin(number uint32, natives map[string]cpy.Native) bool {
 			return false
 		}
 	}
-	return module.SetAttr("Field", cpy.Ptr(C.interop_new_field_type())) && module.SetAttr("quick_cast", cpy.Ptr(C.interop_new_cast())) &&
-		module.SetAttr("Metaclass", cpy.Ptr(C.interop_new_metaclass())) &&
+	return module.SetAttr("Field", cpy.Ptr(C.interop_new_field_type())) && module.SetAttr("Metaclass", cpy.Ptr(C.interop_new_metaclass())) &&
+		bool(C.interop_add_builtins(C.pyobj(module))) &&
 		module.SetAttr("JType", r.jtype.Retain()) && module.SetAttr("JOverloadedMethod", cpy.Ptr(C.interop.overloads_type).Retain())
 }
 

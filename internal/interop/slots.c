@@ -55,8 +55,8 @@ pyobj interop_compare(pyobj self, pyobj other, int operator) {
   return cpy_retain(equal == cpy.True ? cpy.False : cpy.True);
 }
 
-// cast takes any two objects, and returns NotImplemented unless the cast plainly succeeds.
-static pyobj cast(pyobj module, const pyobj *args, ssize_t count, pyobj keywords) {
+// interop_cast takes any two objects, and returns NotImplemented unless the cast plainly succeeds.
+pyobj interop_cast(pyobj module, const pyobj *args, ssize_t count, pyobj keywords) {
   (void)module, (void)keywords;
   JNIEnv *env = count == 2 && interop_is_wrapper(args[0]) && !PyDict_Size(interop.translations) ? usable(args[0]) : NULL;
   pyobj number = env && PyType_IsSubtype(cpy_type(args[1]), cpy.Type) ? _PyType_Lookup(args[1], interop.number_name) : 0;
@@ -69,9 +69,10 @@ static pyobj cast(pyobj module, const pyobj *args, ssize_t count, pyobj keywords
 // --- Arrays
 
 // open_array returns NULL if C cannot work on the array.
-static inline JNIEnv *open_array(pyobj self, interop_array **array) {
+static inline JNIEnv *open_array(pyobj self, const interop_array **array) {
   JNIEnv *env = usable(self);
-  interop_array *a = *array = CPY_BODY(interop_array, self);
+  interop_array *a = CPY_BODY(interop_array, self);
+  *array = a;
   if (!env || __atomic_load_n(&a->item, __ATOMIC_ACQUIRE)) return env;
   const interop_class *c = interop_class_of(a->wrapper.class_id);
   if (!c || !c->item) return NULL;
@@ -80,20 +81,18 @@ static inline JNIEnv *open_array(pyobj self, interop_array **array) {
   return env;
 }
 
-static inline void region(JNIEnv *env, int family, const interop_array *a, jsize at, jvalue *value) {
-  GOJNI_AT(env, family + a->item - ABI_CLASS_PRIMITIVES, void, uintptr_t, jsize, jsize, void *)(env, a->wrapper.ref, at, 1, value);
-}
+JNIEnv *interop_open_array(pyobj self, const interop_array **array) { return open_array(self, array); }
 
 static inline pyobj load(JNIEnv *env, const interop_array *a, int64_t at) {
   if (at < 0 || at >= a->length) return PyErr_SetString(cpy.IndexError, "Java array index out of bounds"), 0;
   jvalue value = {0};
-  if (a->item < ABI_CLASS_BOXES) region(env, GOJNI_GetBooleanArrayRegion, a, at, &value);
+  if (a->item < ABI_CLASS_BOXES) interop_region(env, GOJNI_GetBooleanArrayRegion, a, at, 1, &value);
   else value.l = GOJNI_FN(env, GetObjectArrayElement, jobject, uintptr_t, jsize)(env, a->wrapper.ref, at);
   return interop_from_value(env, value, a->item, &item_hint);
 }
 
 ssize_t interop_length(pyobj self) {
-  interop_array *a;
+  const interop_array *a;
   if (open_array(self, &a)) return a->length;
   pyobj length = in_python(interop.array_operators, "__len__", self, 0, 0);
   ssize_t answer = length ? cpy_classify(length).bits : -1;
@@ -102,7 +101,7 @@ ssize_t interop_length(pyobj self) {
 }
 
 pyobj interop_subscript(pyobj self, pyobj key) {
-  interop_array *a;
+  const interop_array *a;
   abi_value at = cpy_classify(key);
   JNIEnv *env = at.kind == ABI_KIND_INT ? open_array(self, &a) : NULL;
   if (!env) return in_python(interop.array_operators, "__getitem__", self, key, 0);
@@ -110,7 +109,7 @@ pyobj interop_subscript(pyobj self, pyobj key) {
 }
 
 pyobj interop_item(pyobj self, ssize_t at) {
-  interop_array *a;
+  const interop_array *a;
   JNIEnv *env = open_array(self, &a);
   if (env) return load(env, a, at);
   pyobj key = PyLong_FromLongLong(at), item = key ? interop_subscript(self, key) : 0;
@@ -119,14 +118,14 @@ pyobj interop_item(pyobj self, ssize_t at) {
 }
 
 int interop_assign(pyobj self, pyobj key, pyobj item) {
-  interop_array *a;
+  const interop_array *a;
   jvalue value;
   abi_value at = cpy_classify(key);
   JNIEnv *env = item && at.kind == ABI_KIND_INT ? open_array(self, &a) : NULL;
   if (!env || at.bits < 0 || at.bits >= a->length || !interop_to_java(env, item, a->item, &value)) {
     return status(in_python(interop.array_operators, item ? "__setitem__" : "__delitem__", self, key, item));
   }
-  if (a->item < ABI_CLASS_BOXES) return region(env, GOJNI_SetBooleanArrayRegion, a, at.bits, &value), 0;
+  if (a->item < ABI_CLASS_BOXES) return interop_region(env, GOJNI_SetBooleanArrayRegion, a, at.bits, 1, &value), 0;
   GOJNI_FN(env, SetObjectArrayElement, void, uintptr_t, jsize, jobject)(env, a->wrapper.ref, at.bits, value.l);
   bool refused = gojni_pending(env); // the array may be of a narrower class than it was declared to be
   GOJNI_FN(env, DeleteLocalRef, void, jobject)(env, value.l);
@@ -172,9 +171,4 @@ pyobj interop_new_field_type(void) {
   PyType_Slot slots[] = {{Py_tp_descr_get, get_field}, {Py_tp_descr_set, set_field}, {0, NULL}};
   PyType_Spec spec = {"_gojpy.Field", cpy.header + sizeof(interop_field), 0, Py_TPFLAGS_BASETYPE, slots};
   return PyType_FromSpecWithBases(&spec, 0);
-}
-
-pyobj interop_new_cast(void) {
-  static PyMethodDef definition = {"quick_cast", cast, METH_FASTCALL | METH_KEYWORDS, NULL};
-  return PyCMethod_New(&definition, 0, 0, 0);
 }

@@ -134,7 +134,7 @@ bool interop_to_java(JNIEnv *env, pyobj o, int class_id, jvalue *to) {
 
 static size_t pack(JNIEnv *env, uintptr_t array, pyobj tuple, size_t at, size_t count, int class_id) {
   enum { CHUNK = 512 };
-  size_t size = "\1\1\2\2\4\10\4\10"[class_id - ABI_CLASS_PRIMITIVES], done = CHUNK;
+  size_t size = interop_size(class_id), done = CHUNK;
   char letter = interop_letter(class_id), chunk[CHUNK * sizeof(jvalue)];
   for (jvalue value; done == CHUNK; at += done) {
     // Each value is written whole, over the start of the next.

@@ -34,6 +34,7 @@ is_int, is_float, is_str, is_none = _is(int), _is(float), _is(str), _is(type(Non
 is_function, is_module = _is(type(_is)), _is(type(sys))
 is_convertible = _is((type(None), _gojpy.JType, Thrown, int, float, str))
 dict_copy, dict_contains = dict.copy, dict.__contains__
+map_rows = _gojpy.map_rows
 
 
 def is_true(value: Any) -> bool:

@@ -95,6 +95,10 @@ func TestLibrariesAnswerAsInPlainPython(t *testing.T) {
 			inChild(t, func() { runJobs(t, strategy, false) }, env...)
 		})
 	}
+	t.Run("lazy GIL", func(t *testing.T) {
+		t.Parallel()
+		inChild(t, func() { runJobs(t, strategy.Adaptive, false) }, append([]string{settings.OverrideVariable + "=" + settings.GILKey + "=lazy"}, env...)...)
+	})
 	t.Run("virtual threads", func(t *testing.T) {
 		t.Parallel()
 		inChild(t, func() { runJobs(t, strategy.Adaptive, true) }, append([]string{newJDK(t)}, env...)...)

@@ -21,7 +21,7 @@ func TestEveryOperationBalances(t *testing.T) {
 	}
 	runtime.LockOSThread() // another thread would bring a thread state of its own
 	const count, mostRepeats = 10, 30
-	w := start(strategy.Manual)
+	w := start(strategy.Manual, "drop")
 	balanced := 0
 	balance := func(name string, repeat func()) {
 		var totals []int

@@ -36,6 +36,7 @@ const (
 // A run has three parts, and in each the interpreter is started once under every strategy.
 // The first warms up; the third must need no more than the second.
 // STRESS_STRATEGY keeps one interpreter under that strategy instead.
+// The GIL policies drop and lazy take turns, unless STRESS_GIL names one.
 func TestRandomMixStaysFlat(t *testing.T) {
 	length, err := time.ParseDuration(cmp.Or(os.Getenv("STRESS_TIME"), "5s"))
 	require.NoError(t, err, "STRESS_TIME")
@@ -51,9 +52,10 @@ func TestRandomMixStaysFlat(t *testing.T) {
 	strategies, began, lives, operations := strategy.Plain(), time.Now(), 0, 0
 	fmt.Printf("%8s %-9s %10s %s\n", "time", "strategy", "operations", strings.Join(gauges[:], ", "))
 	var w *world
+	policy := func(life int) string { return cmp.Or(os.Getenv("STRESS_GIL"), []string{"drop", "lazy"}[life%2]) }
 	only := strategy.Name(os.Getenv("STRESS_STRATEGY"))
 	if only != "" {
-		strategies, w = slices.Repeat([]strategy.Name{only}, len(strategies)), start(only)
+		strategies, w = slices.Repeat([]strategy.Name{only}, len(strategies)), start(only, policy(0))
 	}
 	for part := range parts {
 		for _, strategy := range strategies {
@@ -61,7 +63,7 @@ func TestRandomMixStaysFlat(t *testing.T) {
 			chance := rand.New(rand.NewPCG(seed, uint64(lives)))
 			end := began.Add(length * time.Duration(lives) / time.Duration(len(parts)*len(strategies)))
 			if only == "" {
-				w = start(strategy)
+				w = start(strategy, policy(lives))
 			}
 			if lives == 1 {
 				w.loadLateClasses()

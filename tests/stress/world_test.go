@@ -39,13 +39,13 @@ type world struct {
 	mix *py.Object
 }
 
-func start(strategy strategy.Name) *world {
+func start(strategy strategy.Name, gil string) *world {
 	w := &world{vm: must(bridge.StartJava(jvm.Config{
 		ClassPath: []string{os.Getenv(classesVariable)},
 		// A heap that is resident from the start leaves any growth to the rest of the process.
 		Options: []string{"-Xms96m", "-Xmx96m", "-XX:+AlwaysPreTouch"},
 	}))}
-	check(py.Start(py.Config{Properties: map[string]string{settings.CleanupKey: string(strategy)}}))
+	check(py.Start(py.Config{Properties: map[string]string{settings.CleanupKey: string(strategy), settings.GILKey: gil}}))
 	expect(strategy, interp.Settings().Strategy)
 	w.mix = must(py.Import("mix"))
 	w.java("begin", "()V")

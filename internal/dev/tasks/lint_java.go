@@ -13,11 +13,7 @@ import (
 	"github.com/gojpy/gojpy/internal/dev/toolchain"
 )
 
-var (
-	packageLine = regexp.MustCompile(`(?m)^package ([\w.]+);`)
-	// A Java file names a library that it needs, beyond gojpy and JUnit, as: // DEPS group:name:version
-	depsLine = regexp.MustCompile(`(?m)^// ?DEPS +(\S+)`)
-)
+var packageLine = regexp.MustCompile(`(?m)^package ([\w.]+);`)
 
 // lintJava compiles the library, then every other tree of packages against it, each on its own.
 func lintJava(scratch string) error {
@@ -80,11 +76,9 @@ func javaTrees() (map[string][]string, error) {
 
 // librariesOf returns the class path of JUnit and of the libraries that the files name.
 func librariesOf(files []string) (string, error) {
-	named, errNamed := toolchain.Matches(depsLine, files...)
-	slices.Sort(named)
 	junit, errJUnit := toolchain.ClassPath(toolchain.JUnitConsole)
-	others, err := toolchain.ClassPath(slices.Compact(named)...)
-	return toolchain.PathList(junit, others), errors.Join(errNamed, errJUnit, err)
+	others, err := toolchain.Libraries(files...)
+	return toolchain.PathList(junit, others), errors.Join(errJUnit, err)
 }
 
 func formatJava(options ...string) error {

@@ -27,7 +27,7 @@ func Integration() error { return longTest(variables{"INTEGRATION": "all"}, "./t
 
 // Matrix runs all of tests/matrix.
 func Matrix() error {
-	return errors.Join(longTest(variables{"MATRIX": "all"}, "./tests/matrix", "-run=NoWarning"),
+	return errors.Join(longTest(variables{"MATRIX": "all"}, "./tests/matrix", "-run=EveryPython"),
 		longTest(variables{"MATRIX": "faults"}, "./tests/matrix", "-run=Faults"))
 }
 

@@ -40,6 +40,11 @@ func Test() error {
 		hosted = append(hosted, w.pythonSuites("", usual)...)
 		hosted = append(hosted, w.JUnitSuite("JUnit conformance", conformanceJUnitTests, usual))
 
+		lazy := usual
+		lazy.Options = []string{"-D" + settings.GILKey + "=lazy"}
+		hosted = append(hosted, w.JUnitSuite("JUnit, lazy", junitTests, lazy))
+		hosted = append(hosted, w.pythonSuites(", lazy", lazy)...)
+
 		ordinary := usual
 		ordinary.Ordinary = true
 		hosted = append(hosted, w.junitSuites(", jar", ordinary)...)

@@ -32,6 +32,11 @@ func Spark() (string, error) {
 	return Venv("spark", "pyspark==4.0.1", "pandas==2.3.3", "pyarrow==21.0.0")
 }
 
+// Arrow returns the executable of a virtual environment with the libraries that exchange Arrow data.
+func Arrow() (string, error) {
+	return Venv("arrow", "pyarrow==27.0.0", "pandas==3.1.2", "polars==2.2.0")
+}
+
 // DeephavenVersion is the release of Deephaven that must run on gojpy as it does on jpy.
 const DeephavenVersion = "42.4"
 

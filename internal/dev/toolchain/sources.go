@@ -51,3 +51,16 @@ func Matches(pattern *regexp.Regexp, files ...string) (found []string, err error
 	}
 	return found, nil
 }
+
+// A Java file names a library that it needs, beyond gojpy and JUnit, as: // DEPS group:name:version
+var depsLine = regexp.MustCompile(`(?m)^// ?DEPS +(\S+)`)
+
+// Libraries returns the class path of the libraries that the Java files name.
+func Libraries(files ...string) (string, error) {
+	named, err := Matches(depsLine, files...)
+	if err != nil {
+		return "", err
+	}
+	slices.Sort(named)
+	return ClassPath(slices.Compact(named)...)
+}

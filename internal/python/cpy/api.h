@@ -45,6 +45,7 @@
   F(int, PyException_SetTraceback, (pyobj e, pyobj b), (e, b)) \
   F(pyobj, PyImport_Import, (pyobj name), (name)) \
   F(pyobj, PyImport_AddModule, (const char *name), (name)) \
+  F(int, PyModule_AddFunctions, (pyobj m, PyMethodDef *d), (m, d)) \
   F(pyobj, PyModule_GetDict, (pyobj m), (m)) \
   F(pyobj, PyRun_StringFlags, (const char *s, int mode, pyobj g, pyobj l, void *f), (s, mode, g, l, f)) \
   F(pyobj, PyObject_GetAttr, (pyobj o, pyobj name), (o, name)) \
@@ -112,6 +113,7 @@
   F(pyobj, PyMethod_New, (pyobj f, pyobj self), (f, self)) \
   F(pyobj, PyCMethod_New, (PyMethodDef *d, pyobj self, pyobj m, pyobj c), (d, self, m, c)) \
   F(pyobj, PyCapsule_New, (uintptr_t p, const char *name, void (*end)(pyobj)), (p, name, end)) \
+  F(const char *, PyCapsule_GetName, (pyobj c), (c)) \
   F(uintptr_t, PyCapsule_GetPointer, (pyobj c, const char *name), (c, name)) \
   P(_PyWeakref_ClearRef, (pyobj ref), (ref))
 

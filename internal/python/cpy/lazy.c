@@ -55,7 +55,7 @@ void cpy_wake_monitor(void) {
 
 // One long call after very many brief ones was most likely a collection, or a wait for a core.
 void cpy_slow_pace(cpy_pace *pace) {
-  enum { MOST_BACKOFF = 14 };
+  enum { MOST_BACKOFF = 10 };
   if (pace->brief - (CPY_TRIALS << pace->backoff) >= CPY_LONG_RECORD) *pace = (cpy_pace){.brief = CPY_TRIALS};
   else *pace = (cpy_pace){.backoff = pace->backoff < MOST_BACKOFF ? pace->backoff + 2 : MOST_BACKOFF};
 }

@@ -5,7 +5,7 @@
 
 // A pace is what has been seen of one method's calls. The GIL guards it.
 typedef struct {
-  int32_t brief; // calls in a row
+  int32_t brief; // calls, less CPY_TRIALS for each that was not
   int32_t backoff; // each step doubles the number that it takes to be trusted
 } cpy_pace;
 enum { CPY_TRIALS = 8, CPY_BRIEF_NANOS = 20000, CPY_LONG_RECORD = 10000 };
@@ -65,6 +65,6 @@ CPY_INLINE int64_t cpy_retake_lazily(cpy_crossing c, cpy_pace *pace, cpy_lazy_ca
   int64_t now = cpy_retake(c);
   if (brief) pace->brief += pace->brief < INT32_MAX;
   else if (call->state) cpy_slow_pace(pace);
-  else pace->brief = 0;
+  else pace->brief = pace->brief > CPY_TRIALS ? pace->brief - CPY_TRIALS : 0;
   return now;
 }

@@ -82,6 +82,35 @@ public final class Bridge {
   }
 
   /**
+   * Implements an interface that has one abstract method by calling a Python function. This is the
+   * fastest way to call one: it looks nothing up, and neither boxes primitives nor makes a handle
+   * for them. The result shares the handle, so it works until that is closed.
+   *
+   * <pre>{@code
+   * DoubleUnaryOperator root = Bridge.function(DoubleUnaryOperator.class, math.getAttribute("sqrt"));
+   * }</pre>
+   */
+  public static <T> T function(Class<T> type, PyObject callable) {
+    return Backend.get().function(type, callable);
+  }
+
+  /**
+   * Calls a Python function for each row of some columns, all in one call into Python.
+   *
+   * <pre>{@code
+   * double[] lengths = Bridge.map(double[].class, math.getAttribute("hypot"), xs, ys);
+   * }</pre>
+   *
+   * @param resultType the type of the array that is to hold the results
+   * @param column an array or a list, which gives the function its first argument
+   * @param more those for its other arguments, of the same length
+   * @throws RowException if the function raises, or its result does not fit the array
+   */
+  public static <R> R map(Class<R> resultType, PyObject function, Object column, Object... more) {
+    return Backend.get().map(resultType, function, column, more);
+  }
+
+  /**
    * Runs the body so that {@link Thread#interrupt} raises {@code KeyboardInterrupt} in the Python
    * code that it calls, at the next instruction. The thread's interrupt status stays set.
    */

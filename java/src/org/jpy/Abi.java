@@ -44,6 +44,9 @@ final class Abi {
   static final int STATUS_NOT_RUNNING = 1;
   static final int STATUS_SHUTTING_DOWN = 2;
   static final int STATUS_STALE = 3;
+  static final int ARROW_SCHEMA = 0;
+  static final int ARROW_ARRAY = 1;
+  static final int ARROW_STREAM = 2;
   static final int SIGNALS_BACKLOG = 0;
   static final int SIGNALS_OUTER_AT = 8;
   static final int SIGNALS_NESTED_AT = 16;

@@ -93,6 +93,16 @@ final class Additions extends Backend {
     }
   }
 
+  @Override
+  public <T> T function(Class<T> type, PyObject callable) {
+    return Functions.implement(type, callable);
+  }
+
+  @Override
+  public <R> R map(Class<R> resultType, PyObject function, Object column, Object[] more) {
+    return Rows.map(resultType, function, column, more);
+  }
+
   @SuppressWarnings("unchecked")
   @Override
   public <T> T interruptibly(Supplier<T> body) {

@@ -161,6 +161,18 @@ final class Frame implements AutoCloseable {
     return put(Abi.KIND_JAVA, type, referenceCount++);
   }
 
+  Frame number(long value) {
+    return put(Abi.KIND_INT, 0, value);
+  }
+
+  Frame number(double value) {
+    return put(Abi.KIND_FLOAT, 0, Double.doubleToRawLongBits(value));
+  }
+
+  Frame number(boolean value) {
+    return put(Abi.KIND_BOOL, 0, value ? 1 : 0);
+  }
+
   /** Adds the first count values. types may be null. */
   Frame addAll(int count, Object[] values, Class<?>[] types) {
     for (int i = 0; i < count; i++) {
@@ -171,17 +183,17 @@ final class Frame implements AutoCloseable {
 
   private boolean addPlain(Object value) {
     if (value instanceof Integer number) {
-      put(Abi.KIND_INT, 0, number);
+      number(number.longValue());
     } else if (value instanceof String string) {
       return addText(string);
     } else if (value instanceof Double || value instanceof Float) {
-      put(Abi.KIND_FLOAT, 0, Double.doubleToRawLongBits(((Number) value).doubleValue()));
+      number(((Number) value).doubleValue());
     } else if (value instanceof Long || value instanceof Short || value instanceof Byte) {
-      put(Abi.KIND_INT, 0, ((Number) value).longValue());
+      number(((Number) value).longValue());
     } else if (value instanceof Boolean truth) {
-      put(Abi.KIND_BOOL, 0, truth ? 1 : 0);
+      number(truth.booleanValue());
     } else if (value instanceof Character unit) {
-      put(Abi.KIND_INT, 0, unit);
+      number((long) unit.charValue());
     } else {
       return false;
     }
@@ -228,6 +240,40 @@ final class Frame implements AutoCloseable {
   @SuppressWarnings("unchecked")
   <T> T to(Class<? extends T> type) {
     return (T) convert(type == null ? Object.class : type);
+  }
+
+  /** Calls, and returns an integer of a primitive type, or 1 or 0 for a boolean. */
+  long toLong(Class<?> type) {
+    Object other;
+    if (type == long.class) {
+      other = invoke(Types.unboxedAs(type, Types.LONG), Abi.KIND_INT, Long.MAX_VALUE);
+    } else if (type == int.class) {
+      other = invoke(Types.unboxedAs(type, Types.INTEGER), Abi.KIND_INT, Integer.MAX_VALUE);
+    } else {
+      other = convert(type);
+    }
+    if (other == this) {
+      return bits();
+    } else if (other instanceof Boolean truth) {
+      return truth ? 1 : 0;
+    }
+    return other instanceof Character unit ? unit : present(other, type).longValue();
+  }
+
+  /** Calls, and returns a float or a double. */
+  double toDouble(Class<?> type) {
+    Object other =
+        type == double.class
+            ? invoke(Types.unboxedAs(type, Types.DOUBLE), Abi.KIND_FLOAT, 0)
+            : convert(type);
+    return other == this ? Double.longBitsToDouble(bits()) : present(other, type).doubleValue();
+  }
+
+  private static Number present(Object number, Class<?> type) {
+    if (number == null) {
+      throw new RuntimeException("the function returned None, not a " + type);
+    }
+    return (Number) number;
   }
 
   // C hands over a result that has just the kind expected. Go converts, or refuses, any other.

@@ -261,7 +261,7 @@ public class PyObject implements AutoCloseable {
   public List<PyObject> asList() {
     if (!isList()) {
       throw new ClassCastException(
-          "cannot view a Python " + apply("type_name", String.class) + " as a list");
+          "cannot view a Python " + typeName() + " as a list");
     }
     return new PyListWrapper(this);
   }
@@ -270,7 +270,7 @@ public class PyObject implements AutoCloseable {
   public PyDictWrapper asDict() {
     if (!isDict()) {
       throw new ClassCastException(
-          "cannot view a Python " + apply("type_name", String.class) + " as a dict");
+          "cannot view a Python " + typeName() + " as a dict");
     }
     return new PyDictWrapper(this);
   }
@@ -464,6 +464,10 @@ public class PyObject implements AutoCloseable {
     } finally {
       handle.done();
     }
+  }
+
+  String typeName() {
+    return apply("type_name", String.class);
   }
 
   boolean ask(String function) {

@@ -47,5 +47,9 @@ public abstract class Backend {
   public abstract PyObject call(
       PyObject target, String name, List<?> args, Map<String, ?> keywords);
 
+  public abstract <T> T function(Class<T> type, PyObject callable);
+
+  public abstract <R> R map(Class<R> resultType, PyObject function, Object column, Object[] more);
+
   public abstract <T> T interruptibly(Supplier<T> body);
 }

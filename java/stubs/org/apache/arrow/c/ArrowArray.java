@@ -1,0 +1,6 @@
+package org.apache.arrow.c;
+
+/** Declares what gojpy uses of this Arrow type, so that the jar builds without Arrow. */
+public class ArrowArray {
+  public static native ArrowArray wrap(long address);
+}

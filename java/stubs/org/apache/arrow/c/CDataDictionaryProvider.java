@@ -1,0 +1,4 @@
+package org.apache.arrow.c;
+
+/** Declares what gojpy uses of this Arrow type, so that the jar builds without Arrow. */
+public class CDataDictionaryProvider {}
