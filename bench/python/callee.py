@@ -14,6 +14,10 @@ def add(a: int, b: int) -> int:
     return a + b
 
 
+def add_all(column: list[int]) -> int:
+    return list(map(add, column, column))[-1]
+
+
 def echo(text: str) -> str:
     return text
 

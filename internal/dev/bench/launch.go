@@ -24,6 +24,9 @@ func (s *stage) command(c cell, o options) child.Command {
 		}
 		return append(args, filepath.Join(pythonSources, script))
 	}
+	if c.job.resolved && c.bridge == gojpy {
+		h.link = "GojpyLink"
+	}
 	var args []string
 	switch program := c.job.program; {
 	case program == goProgram:

@@ -40,6 +40,7 @@ type job struct {
 	mainClass    string // of a Java program, unless it is JMH's
 	freeThreaded bool
 	jvmOptions   string
+	resolved     bool // gojpy calls through Bridge.function
 	turns        bool // the bridges do it side by side, in short turns
 	repeats      int  // further times that it runs in a round
 }
@@ -62,6 +63,8 @@ var (
 	startJob  = job{name: "start", mainClass: "Start", repeats: 8}
 	crowdJob  = job{name: "crowd", mainClass: "Crowd"}
 
+	functionJob         = job{name: "function", resolved: true, turns: true}
+	rowsJob             = job{name: "rows", mainClass: "GojpyRows"}
 	lazyCallsJob        = job{name: "lazy-calls", program: pythonProgram, jvmOptions: lazy, turns: true}
 	lazyListsJob        = job{name: "lazy-lists", program: pythonProgram, jvmOptions: lazy}
 	pythonOperationsJob = job{name: "python-operations", program: pythonProgram, turns: true}
@@ -122,6 +125,8 @@ func javaRows() []row {
 		{"string", "… with 100 bytes of text in and out", measure{stringJob, "string"}, fastestPeer, faster(1.5), nil},
 		{"string-typed", "… the same with no handle for the result", measure{stringJob, "typed"}, fastestPeer, faster(1.5), nil},
 		{"proxy", "… through a proxy", measure{proxyJob, "proxy"}, fastestPeer, faster(1.5), []bridge{pemja}},
+		{"function", "… through `Bridge.function`", measure{functionJob, "add"}, fastestPeer, faster(4), nil},
+		{"rows", "… for each row of 10,000, through `Bridge.map`", measure{rowsJob, "rows"}, reference{measure: "map", label: "Python's `map`"}, within(1.5), peers},
 		{"thread", "… from a thread that did not start Python", measure{addJob, "add-thread"}, starter, within(1.1), nil},
 		{"thread-3.14t", "… the same on CPython 3.14t", measure{freeJob, "add-thread"}, starter, within(1.1), nil},
 		{"handles", "Make, drop and reclaim 1,000,000 handles", measure{handlesJob, "handles"}, onlyJpy, faster(2), []bridge{pemja, jpype}},
@@ -180,6 +185,7 @@ func goRows() []row {
 func threadRows() []row {
 	return []row{
 		{"empty-java", "Empty call from a long-lived Java thread", measure{emptyJob, "empty-thread"}, fastestPeer, faster(1), nil},
+		{"empty-function", "… through `Bridge.function`", measure{functionJob, "empty-thread"}, fastestPeer, faster(1), nil},
 		{"empty-python", "… a long-lived Python thread", measure{callsJob, "empty"}, fastestPeer, faster(1), nil},
 		goRow("empty-go-python", "… a goroutine, to Python", "python-empty", within(1.5)),
 		goRow("empty-go-java", "… a goroutine, to Java", "java-empty", within(1.5)),

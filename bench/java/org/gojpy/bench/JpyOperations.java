@@ -55,7 +55,7 @@ public final class JpyOperations {
             return true;
           }
         });
-    Loop.measure(all);
+    Loop.measure(100, 1, all);
   }
 
   private static String text(PyObject item) {

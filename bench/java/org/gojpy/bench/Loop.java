@@ -6,30 +6,34 @@ import java.util.function.BooleanSupplier;
 /** Times many short operations in one process, which would take minutes with JMH's turns. */
 final class Loop {
   private static final int TURNS = 8;
-  private static final int BATCH = 100;
   private static final double NANOS = 1e9 * Double.parseDouble(System.getenv("MEASURE_SECONDS"));
 
   private Loop() {}
 
-  /** Each operation says whether its result was right. The process ends after the last. */
-  static void measure(Map<String, BooleanSupplier> operations) {
-    for (String name : System.getenv("MEASURE_NAMES").split(" ")) {
-      BooleanSupplier operation = operations.get(name);
-      double total = 0;
-      for (int turn = -TURNS; turn < TURNS; turn++) { // The first half warms up.
+  /**
+   * Takes the named operations in turn, and then ends the process. Each says whether its result was
+   * right. The clock is read after a batch of them, and the time is divided by their size.
+   */
+  static void measure(int batch, int size, Map<String, BooleanSupplier> operations) {
+    String[] names = System.getenv("MEASURE_NAMES").split(" ");
+    double[] totals = new double[names.length];
+    for (int turn = -TURNS; turn < TURNS; turn++) { // The first half warms up.
+      for (int i = 0; i < names.length; i++) {
         Turns.await();
-        total += repeat(operation) * (turn < 0 ? 0 : 1);
+        totals[i] += repeat(batch, operations.get(names[i])) * (turn < 0 ? 0 : 1);
       }
-      System.out.println("Benchmark/" + name + " 1 " + total / TURNS + " ns/op");
+    }
+    for (int i = 0; i < names.length; i++) {
+      System.out.println("Benchmark/" + names[i] + " 1 " + totals[i] / TURNS / size + " ns/op");
     }
     Runtime.getRuntime().halt(0);
   }
 
-  private static double repeat(BooleanSupplier operation) {
+  private static double repeat(int batch, BooleanSupplier operation) {
     long began = System.nanoTime();
     long done = 0;
-    for (; System.nanoTime() - began < NANOS / TURNS; done += BATCH) {
-      for (int i = 0; i < BATCH; i++) {
+    for (; System.nanoTime() - began < NANOS / TURNS; done += batch) {
+      for (int i = 0; i < batch; i++) {
         if (!operation.getAsBoolean()) {
           throw new AssertionError("Python gave a wrong result");
         }
