@@ -1,6 +1,6 @@
 package interop
 
-// #include "interop.h"
+// #include "warm/interop.h"
 import "C"
 
 import (

@@ -6,7 +6,7 @@ package interop
 
 /*
 #cgo CFLAGS: -O3 -fexceptions
-#include "interop.h"
+#include "warm/interop.h"
 */
 import "C"
 import (
@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 
 	"github.com/gojpy/gojpy/internal/interop/rules"
+	_ "github.com/gojpy/gojpy/internal/interop/warm" // the C that this package calls
 	"github.com/gojpy/gojpy/internal/java/jni"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 )

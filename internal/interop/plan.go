@@ -1,7 +1,7 @@
 package interop
 
 // #include <stdlib.h>
-// #include "interop.h"
+// #include "warm/interop.h"
 import "C"
 
 import (

@@ -1,7 +1,6 @@
 // The commonest cases of Python's operators on wrappers. All others go to their definitions in jpy._protocols and JField.
 #include <string.h>
 
-#include "_cgo_export.h"
 #include "interop.h"
 
 static interop_hint item_hint;

@@ -1,7 +1,6 @@
 // Python objects that stand for Java objects.
 #include <stdlib.h>
 
-#include "_cgo_export.h"
 #include "interop.h"
 
 static void release_buffer(pyobj self, Py_buffer *view) {

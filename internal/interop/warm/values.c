@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "_cgo_export.h"
 #include "interop.h"
 
 #define IS_INSTANCE(ref, class) GOJNI_FN(env, IsInstanceOf, jboolean, uintptr_t, uintptr_t)(env, ref, class)

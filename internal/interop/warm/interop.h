@@ -1,8 +1,8 @@
 // What the bridge's C and Go share. Go decides; the C here makes objects and replays warm calls.
 #pragma once
 
-#include "../java/jni/gojni.h"
-#include "../python/cpy/lazy.h"
+#include "../../java/jni/gojni.h"
+#include "../../python/cpy/lazy.h"
 
 // The body of a wrapper. It has no reference until its constructor has run.
 typedef struct {
@@ -133,6 +133,17 @@ static inline pyobj interop_from_primitive(char letter, jvalue v) {
   default: return cpy_retain(cpy.None);
   }
 }
+
+// Package interop exports these.
+pyobj interopCall(uintptr_t index, pyobj *values, ssize_t count, bool keywords);
+pyobj interopRaise(uintptr_t env);
+pyobj interopToPython(uintptr_t env, uintptr_t ref, int32_t id, bool exact);
+uintptr_t interopDeliver(uintptr_t env, abi_frame *frame, pyobj result);
+bool interopExport(pyobj self, Py_buffer *view, int flags);
+void interopUnexport(pyobj self, Py_buffer *view);
+void interopRefused(pyobj pointer, uint32_t run);
+void interopNote(pyobj self, bool born);
+void interopForgetWeak(pyobj self);
 
 // natives.c
 jobject interop_invoke(JNIEnv *env, jobject class, abi_frame *f, jobject references);

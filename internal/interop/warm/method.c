@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "_cgo_export.h"
 #include "interop.h"
 
 // pass tests an argument, and stores it unless that needs a new Java object.

@@ -1,5 +1,4 @@
 // The native methods of org.jpy.Natives, and the functions of _gojpy that are written in C.
-#include "_cgo_export.h"
 #include "interop.h"
 
 interop_shared interop;

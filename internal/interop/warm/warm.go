@@ -1,0 +1,6 @@
+// Package warm holds the C that repeats what package interop has decided: calls, and the commonest conversions and operators.
+// Entering Go would cost more than any of them. All else it passes to the functions that interop exports.
+package warm
+
+// #cgo CFLAGS: -O3 -fexceptions
+import "C"
