@@ -189,7 +189,7 @@ def test_numpys_scalars_are_pythons():
     times = numpy.array(["2020-01-02T03:04:05.000006"], "M8[ns]")
     assert jpy.to_python(same(times)) == [dt.datetime(2020, 1, 2, 3, 4, 5, 6)]
     with pytest.raises(ValueError, match="datetime64"):
-        same(times + 1)
+        same(times + numpy.timedelta64(1, "ns"))
     with pytest.raises(OverflowError):
         Math.toIntExact(numpy.uint64(2**63))
 

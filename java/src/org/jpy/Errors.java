@@ -50,8 +50,8 @@ final class Errors {
 
   /**
    * Returns four items for the throwable and for each of its causes: itself, its text, its stack,
-   * and the Python exception that it stands for. The list ends at the first that has one. Of a
-   * long chain, only the start and the end have stacks.
+   * and the Python exception that it stands for. The list ends at the first that has one. Of a long
+   * chain, only the start and the end have stacks.
    */
   static Object[] describe(Throwable thrown, boolean verbose) {
     List<Throwable> chain = chain(thrown);

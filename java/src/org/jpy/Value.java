@@ -16,9 +16,9 @@ record Value(int form, Object content) {
 
   private static final String[] NAMES =
       ("object,NoneType,Java object,bool,int,int,float,number,Decimal,str,bytes,date,time,aware"
-           + " time,naive datetime,aware"
-           + " datetime,timedelta,Path,UUID,Enum,list,tuple,set,iterable,dict,dataclass,named"
-           + " tuple,array,object")
+              + " time,naive datetime,aware"
+              + " datetime,timedelta,Path,UUID,Enum,list,tuple,set,iterable,dict,dataclass,named"
+              + " tuple,array,object")
           .split(",");
 
   /** Returns the items of anything that has an order or is a set. */
