@@ -5,14 +5,14 @@ import time
 
 from pyspark.sql import SparkSession
 from pyspark.sql.functions import udf
-from words import summarise
+from words import signature
 
-transport, query, rounds = sys.argv[1:]
+transport, query, expression, rounds = sys.argv[1:]
 
 spark = SparkSession.builder.getOrCreate()
-spark.udf.register("signature", udf(lambda line: summarise(line).signature, "long", useArrow=transport == "arrow"))
+sign = udf(signature, "long", useArrow=transport == "arrow")
 for _ in range(int(rounds)):
     begin = time.perf_counter()
-    answer = spark.sql(query).first()[0]
+    answer = spark.sql(query).withColumn("signature", sign("line")).selectExpr(expression).first()[0]
     print("round", answer, time.perf_counter() - begin, flush=True)
 spark.stop()

@@ -1,6 +1,6 @@
 """Runs one query through gojpy and through PySpark on two local executors, and compares them.
 
-Usage: python run.py GOJPY_JAR, with pyspark, pandas and pyarrow installed.
+Usage: python run.py GOJPY_JAR ARROW_C_DATA_JAR, with pyspark, pandas and pyarrow installed.
 It fails unless all answers agree and the executors' memory stays flat under gojpy's default strategy.
 """
 
@@ -24,10 +24,8 @@ FLAT = 100  # MiB that an executor may gain after warming up
 
 # Each row is a line of twelve words, and the answer depends on the signature of every row.
 WORDS = ", ".join(f"concat('Word', pmod(hash(id, {i}), 500))" for i in range(12))
-QUERY = f"""
-    SELECT bit_xor(xxhash64(id, signature(concat_ws(' ', {WORDS}))))
-    FROM range(0, {ROWS}, 1, {EXECUTORS})
-"""
+QUERY = f"SELECT id, concat_ws(' ', {WORDS}) AS line FROM range(0, {ROWS}, 1, {EXECUTORS})"
+ANSWER = "bit_xor(xxhash64(id, signature))"
 
 HERE = Path(__file__).resolve().parent
 SPARK = Path(pyspark.__file__).parent
@@ -94,7 +92,7 @@ def submit(scratch: Path, job: list[str], java_options: str = "") -> Rounds:
     environment = os.environ | {"SPARK_HOME": str(SPARK), "SPARK_SCALA_VERSION": "2.13", "SPARK_LOCAL_IP": "127.0.0.1"}
     environment |= {"PYSPARK_PYTHON": sys.executable, "PYTHONDONTWRITEBYTECODE": "1"}
     # One round more than is measured keeps the executors alive for the last sample.
-    command += [*job, QUERY, str(ROUNDS + 1)]
+    command += [*job, QUERY, ANSWER, str(ROUNDS + 1)]
 
     rounds = Rounds()
     log = scratch / "driver.log"
@@ -116,26 +114,27 @@ def submit(scratch: Path, job: list[str], java_options: str = "") -> Rounds:
     return rounds
 
 
-def compile_job(scratch: Path, gojpy: Path) -> str:
+def compile_job(scratch: Path, jars: list[str]) -> str:
     """Return the jar of SparkJob."""
     tools = Path(os.environ["JAVA_HOME"], "bin") if "JAVA_HOME" in os.environ else Path()
     classes, jar = scratch / "classes", scratch / "job.jar"
-    options = ["-Xlint:all,-path,-classfile", "-Werror", "-proc:none", "-cp", f"{gojpy}:{SPARK}/jars/*"]
+    options = ["-Xlint:all,-path,-classfile", "-Werror", "-proc:none", "-cp", ":".join([*jars, f"{SPARK}/jars/*"])]
     subprocess.run([tools / "javac", *options, "-d", classes, HERE / "SparkJob.java"], check=True)
     return shutil.move(shutil.make_archive(str(classes), "zip", classes), str(jar))
 
 
-def run_jobs(gojpy: Path) -> dict[str, Rounds]:
+def run_jobs(jars: list[str]) -> dict[str, Rounds]:
     """Run the jobs, one after the other."""
     words = str(HERE / "words.py")
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
-        java = ["--jars", str(gojpy), "--files", words, "--class", "SparkJob", compile_job(scratch, gojpy)]
+        java = ["--jars", ",".join(jars), "--files", words, "--class", "SparkJob", compile_job(scratch, jars)]
         python = ["--py-files", words, str(HERE / "pyspark_job.py")]
         return {
-            "gojpy, closing": submit(scratch, java, "-Dclose=true"),
-            "gojpy, dropping": submit(scratch, java),
-            "gojpy, no cleanup": submit(scratch, java, "-DPyObject.cleanup=manual"),
+            "gojpy, function": submit(scratch, [*java, "function"]),
+            "gojpy, Arrow": submit(scratch, [*java, "arrow"]),
+            "gojpy, dropping": submit(scratch, [*java, "dropping"]),
+            "gojpy, no cleanup": submit(scratch, [*java, "dropping"], "-DPyObject.cleanup=manual"),
             "PySpark": submit(scratch, [*python, "pickle"]),
             "PySpark with Arrow": submit(scratch, [*python, "arrow"]),
         }
@@ -143,9 +142,9 @@ def run_jobs(gojpy: Path) -> dict[str, Rounds]:
 
 def main() -> None:
     """Print the comparison, and check it."""
-    if len(sys.argv) != 2 or not os.path.isfile(sys.argv[1]):
+    if len(sys.argv) != 3 or not all(map(os.path.isfile, sys.argv[1:])):
         sys.exit(__doc__)
-    jobs = run_jobs(Path(sys.argv[1]).resolve())
+    jobs = run_jobs([os.path.abspath(jar) for jar in sys.argv[1:]])
 
     print(f"Spark {pyspark.__version__}, {EXECUTORS} executors, {ROUNDS - WARM_UP} rounds of {ROWS:,} rows", end=" ")
     print(f"after {WARM_UP} to warm up; load average {os.getloadavg()[0]:.1f}")
@@ -158,7 +157,7 @@ def main() -> None:
 
     if len({answer for job in jobs.values() for answer in job.answers}) != 1:
         sys.exit(f"the answers differ: { {name: job.answers for name, job in jobs.items()} }")
-    if max(jobs["gojpy, closing"].growth(), jobs["gojpy, dropping"].growth()) > FLAT:
+    if max(jobs[f"gojpy, {way}"].growth() for way in ("function", "Arrow", "dropping")) > FLAT:
         sys.exit(f"an executor grew by more than {FLAT} MiB under gojpy")
     if jobs["gojpy, no cleanup"].growth() <= FLAT:
         sys.exit("memory stayed flat even without cleanup, so the job is too small to show a leak")

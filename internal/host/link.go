@@ -30,6 +30,9 @@ func (h *Host) bind(jar string) (err error) {
 			err = env.AddToClassPath(jar)
 		}
 		if l := (&jni.Linker{Env: env}); err == nil {
+			if preload := l.Routine(l.Class("org/jpy/Preload"), "launch", "()V"); l.Err == nil && !preload.Do(env) {
+				env.DeleteLocalRef(env.TakeException()) // the start is merely slower
+			}
 			err = h.border.Link(l, func() { h.link(l) })
 		}
 		return true

@@ -27,6 +27,7 @@ _KEYWORDS = frozenset(
 )
 
 _open: set[type] = set()  # The types whose wrappers also offer the members of their objects' own classes.
+_found: dict[str, tuple[int, type]] = {}  # The resolved types that get_type has given.
 _filling: dict[type, dict[str, object]] = {}
 _gathering: set[tuple[int, type]] = set()
 
@@ -184,6 +185,9 @@ def get_type(name: str, resolve: bool = True) -> Any:
     if not isinstance(name, str):
         raise TypeError(f"get_type: the name must be a str, not a '{type(name).__name__}'")
     try:
+        # The thread's class loader may give another class than last time.
+        if name in _found and (known := _found[name])[0] == _protocols.java.findClass(name):
+            return known[1]
         cls = _gojpy.find_type(name)
     except RuntimeError as error:
         exhausted = str(error).startswith(("java.lang.OutOfMemoryError", "java.lang.StackOverflowError"))
@@ -192,6 +196,8 @@ def get_type(name: str, resolve: bool = True) -> Any:
         raise ValueError(f"Java class '{name}' not found") from error
     if resolve:
         _resolve(cls)
+    if type(cls) is JavaType:
+        _found[name] = vars(cls)["__jid__"], public_type(cls)
     return public_type(cls)
 
 

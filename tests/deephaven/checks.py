@@ -28,6 +28,8 @@ STEPS = {
     "columns of lists": conversions.lists,
     "down-casts": conversions.down_casts,
     "1,000,000 rows both ways": conversions.many_rows,
+    "200,000 strings both ways": conversions.many_strings,
+    "100,000 rows one by one": conversions.many_tuples,
     "table operations": operations.queries,
     "callbacks": operations.callbacks,
     "times": dates.times,

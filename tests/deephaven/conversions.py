@@ -155,3 +155,13 @@ def many_rows():
         "Arrow": arrow.to_table(arrow.to_arrow(table)),
     }.items():
         yield label, (contents(copy.tail(3)), contents(copy.view("D").sum_by()))
+
+
+def many_strings():
+    texts = dh_pandas.to_pandas(empty_table(200_000).update("S = `row ` + ii"))
+    yield "both ways", contents(dh_pandas.to_table(texts).update("N = S.length()").view("N").sum_by())
+
+
+def many_tuples():
+    rows = empty_table(100_000).update(["N = ii", "X = ii / 2", "S = `row ` + ii"])
+    yield "sum", sum(row.N + row.X + len(row.S) for row in rows.iter_tuple())

@@ -119,12 +119,7 @@ func (c *Command) runMain(vm *jvm.VM) (threw bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	var noParameters bool
-	// JDK 21 and older have no such field, nor, outside previews, a main without parameters.
-	_ = vm.Frame(func(f *jvm.Frame) (err error) {
-		noParameters, err = jvm.As[bool](f.StaticField(helperClass, "noArgMain", "Z"))
-		return err
-	})
+	noParameters := mainHasNoParameters()
 	err = class.Borrow(func(class uintptr) error {
 		return array.Borrow(func(array uintptr) error {
 			threw = callMain(jni.Current(), jni.Ref(class), jni.Ref(array), noParameters)
@@ -227,4 +222,19 @@ func sourceLauncher(vm *jvm.VM) (string, error) {
 		return "jdk.compiler/com.sun.tools.javac.launcher.Main", err
 	}
 	return "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher", nil
+}
+
+// JDK 21 and older have no such field, nor, outside previews, a main without parameters. Package jvm would take
+// milliseconds to describe that failure.
+func mainHasNoParameters() (none bool) {
+	_ = jni.InFrame(4, func(env jni.Env) bool {
+		if helper := env.FindClass(strings.ReplaceAll(helperClass, ".", "/")); helper != 0 {
+			if field := env.StaticFieldID(helper, "noArgMain", "Z"); field != 0 {
+				none = env.GetStaticField('Z', helper, field).Bool()
+			}
+		}
+		env.TakeException()
+		return true
+	})
+	return none
 }

@@ -33,7 +33,7 @@ func Run() error {
 		return errors.New("none of the chosen bridges can do the work of the chosen rows")
 	}
 	if o.write {
-		if _, err := documentWith(""); err != nil {
+		if _, err := documents("", nil); err != nil {
 			return err
 		}
 	}
@@ -58,7 +58,12 @@ func Run() error {
 		notes = append(notes, "Failed: "+strings.Join(failures, "; "))
 		err = errors.Join(err, fmt.Errorf("%s failed, as printed above", units.Plural(len(failures), "cell")))
 	}
-	return errors.Join(err, publish(report(o, times, notes), o.write))
+	text := report(o, times, notes)
+	fmt.Print(text)
+	if o.write {
+		err = errors.Join(err, writeDocuments(text, standings(times)))
+	}
+	return errors.Join(err, os.WriteFile(filepath.Join(outputDir, "table.md"), []byte(text), 0o644))
 }
 
 // measure runs all rounds, and keeps what each process printed in log.txt.
@@ -122,24 +127,4 @@ func (s *stage) describe(o options, took time.Duration) ([]string, error) {
 		"Bridges: " + strings.Join(releases, ", "),
 		"Runtimes and tools: " + strings.Join(slices.Concat(software, []string{runtime.Version(), "JMH " + jmhVersion}), ", "),
 	}, err
-}
-
-func publish(text string, inDocument bool) error {
-	fmt.Print(text)
-	if err := os.WriteFile(filepath.Join(outputDir, "table.md"), []byte(text), 0o644); err != nil || !inDocument {
-		return err
-	}
-	document, err := documentWith(text)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(documentPath, []byte(document), 0o644)
-}
-
-func documentWith(text string) (string, error) {
-	document, err := os.ReadFile(documentPath)
-	if err != nil {
-		return "", err
-	}
-	return splice(string(document), text)
 }

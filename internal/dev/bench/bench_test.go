@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"encoding/xml"
 	"fmt"
 	"os"
 	"slices"
@@ -211,4 +212,32 @@ func TestOnlyTheTableOfTheDocumentIsRewritten(t *testing.T) {
 		_, err := splice(broken, "table")
 		assert.ErrorContains(t, err, documentPath)
 	}
+}
+
+func TestTheShortTableHasTheRatioOfItsOwnTimes(t *testing.T) {
+	s, add, start := samples{}, rowNamed(t, "add"), rowNamed(t, "start")
+	record(s, add.measure, gojpy, 100, 200, 900)
+	record(s, add.measure, jep, 900, 500, 100)
+	record(s, add.measure, jpy, 700, 700, 700)
+	record(s, start.measure, gojpy, 2e8)
+	record(s, start.measure, jpy, 1e8)
+	short := strings.Join(strings.Fields(shortTable(standings(s))), " ")
+	assert.Contains(t, short, "| 200 ns | Jep, 500 ns | 2.5× |")
+	assert.Contains(t, short, "| 200 ms | jpy, 100 ms | 0.5× |")
+	assert.Equal(t, []string{"By the medians, a peer is faster in 1 of the 2 rows that have one: `start` (0.50× jpy)"}, lostRows(rows, s))
+
+	var picture struct {
+		Bars []struct {
+			X     string `xml:"x,attr"`
+			Width string `xml:"width,attr"`
+		} `xml:"rect"`
+	}
+	require.NoError(t, xml.Unmarshal([]byte(plot(standings(s))), &picture))
+	assert.Equal(t, "[{ 100%} {450.0 92.5} {380.0 70.0}]", fmt.Sprint(picture.Bars))
+
+	t.Chdir("../../..")
+	files, err := documents("whole\n", standings(s))
+	require.NoError(t, err)
+	assert.Contains(t, files["README.md"], "2.5×")
+	assert.Regexp(t, `(?s)2\.5×.*\nwhole\n`, files[documentPath])
 }

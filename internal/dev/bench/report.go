@@ -32,7 +32,7 @@ func report(o options, s samples, notes []string) string {
 	if tally[unjudged] > 0 {
 		summary += fmt.Sprintf(", %d %s", tally[unjudged], unjudged)
 	}
-	return table(lines) + "\n- " + strings.Join(slices.Concat([]string{summary}, notes), ".\n- ") + ".\n"
+	return table(lines) + "\n- " + strings.Join(slices.Concat([]string{summary}, lostRows(o.rows, s), notes), ".\n- ") + ".\n"
 }
 
 func timeText(r row, b bridge, s samples) string {
@@ -124,20 +124,4 @@ func table(lines [][]string) string {
 		out.WriteString("|\n")
 	}
 	return out.String()
-}
-
-const (
-	documentPath = "docs/benchmarks.md"
-	beginMark    = "<!-- mage bench: begin -->\n"
-	endMark      = "<!-- mage bench: end -->"
-)
-
-// splice replaces what stands between the document's marks.
-func splice(document, text string) (string, error) {
-	before, rest, _ := strings.Cut(document, beginMark)
-	_, after, found := strings.Cut(rest, endMark)
-	if !found {
-		return "", fmt.Errorf("%s lacks the lines %s and %s, between which the table goes", documentPath, strings.TrimSpace(beginMark), endMark)
-	}
-	return before + beginMark + "\n" + text + "\n" + endMark + after, nil
 }

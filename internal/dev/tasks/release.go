@@ -1,9 +1,11 @@
 package tasks
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +16,7 @@ import (
 
 const (
 	sparkExample = "examples/spark"
+	sparksArrow  = "org.apache.arrow:arrow-c-data:18.1.0"
 	sparkLimit   = 30 * time.Minute
 )
 
@@ -43,14 +46,17 @@ func PublishLocal() error {
 
 // Spark runs the Spark example.
 func Spark() error {
-	python, err := toolchain.Spark()
-	if err != nil {
+	python, errPython := toolchain.Spark()
+	arrow, err := toolchain.ClassPath(sparksArrow)
+	if err := errors.Join(errPython, err); err != nil {
 		return err
 	}
+	// Spark has the rest of Arrow.
+	jars := slices.DeleteFunc(filepath.SplitList(arrow), func(jar string) bool { return !strings.HasPrefix(filepath.Base(jar), "arrow-c-data") })
 	return withPackages(func(packages dist.Packages) error {
-		fmt.Println("running five Spark jobs, which takes some minutes")
+		fmt.Println("running six Spark jobs, which takes some minutes")
 		result, err := child.Run(child.Command{
-			Args: []string{python, filepath.Join(sparkExample, "run.py"), packages.Jar}, Env: ownSettings, Limit: sparkLimit,
+			Args: append([]string{python, filepath.Join(sparkExample, "run.py"), packages.Jar}, jars...), Env: ownSettings, Limit: sparkLimit,
 		})
 		fmt.Print(result.Output())
 		if err == nil && !result.OK() {

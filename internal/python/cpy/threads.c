@@ -15,11 +15,11 @@ static int64_t ended_counters[CPY_COUNTERS], ended_latency[ABI_BUCKETS];
 
 static void thread_ended(void *argument);
 static void make_exit_key(void) { pthread_key_create(&exit_key, thread_ended); }
+static pthread_once_t exit_key_once = PTHREAD_ONCE_INIT;
 
 // A thread may get here before Python is loaded, only to be refused.
 cpy_thread *cpy_enrol(void) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, make_exit_key);
+  pthread_once(&exit_key_once, make_exit_key);
   enum { LINE = PLATFORM_CACHE_LINE, SIZE = (sizeof(cpy_thread) + LINE - 1) / LINE * LINE };
   cpy_thread *t = aligned_alloc(LINE, SIZE);
   if (!t) abort();
@@ -40,12 +40,12 @@ static void add_up(cpy_thread *t, int64_t *counters, int64_t *latency) {
   for (int i = 0; latency && own && i < ABI_BUCKETS; i++) latency[i] += CPY_LOAD(own[i]);
 }
 
-// A free-threaded build keeps lists of spare objects for each thread, and frees only those of the thread that clears
-// a state. Each of the objects would keep a page. So there the dying thread clears its own, unless it was Go's:
-// a destructor may call Go.
+// A dying thread clears its own state if it can. That is faster, and a free-threaded build frees the spare objects only
+// of the thread that clears a state, each of which would keep a page. One of Go's cannot: a destructor may call Go.
 void cpy_drop_own_state(void *thread) {
   cpy_thread *t = thread;
   if (!t->own_state || t->calls || t->depth || platform_faults_blocked()) return; // inside a call, this is exit()
+  if (t->own_run != CPY_LOAD(cpy_state.run) || PyGILState_GetThisThreadState() != t->own_state) return;
   cpy_crossing c = cpy_enter(CPY_CLEANUP, t->own_run);
   if (c.refusal) return;
   if (c.took) {
@@ -57,7 +57,7 @@ void cpy_drop_own_state(void *thread) {
   cpy_leave(c);
 }
 
-// CPython's own key may be cleared before our destructor runs, so the dying thread cannot
+// If CPython's own key is cleared before our destructor runs, the dying thread cannot
 // delete its state. Nor can a long-lived one: from 3.12, deleting another thread's state
 // unbinds its own. So a thread is made for the purpose.
 static void *bury(void *argument) {
@@ -77,9 +77,10 @@ static void *bury(void *argument) {
   return NULL;
 }
 
-// This runs after Go has let go of the thread, so it must not enter Go.
+// This runs after Go has let go of the thread. One that Go made must not enter it again.
 static void thread_ended(void *argument) {
   cpy_thread *t = argument;
+  if (t->own_state && CPY_LOAD(cpy_state.gate) == CPY_OPEN) cpy_drop_own_state(t);
   pthread_t undertaker;
   if (t->own_state && t->own_run == CPY_LOAD(cpy_state.run) && CPY_LOAD(cpy_state.gate) == CPY_OPEN &&
       pthread_create(&undertaker, NULL, bury, t) == 0) {
@@ -102,7 +103,11 @@ static void in_child(void) {
   cpy_state.gate = CPY_FORKED;
 }
 
-void cpy_threads_init(void) { pthread_atfork(before_fork, in_parent, in_child); }
+// Keys end in the order in which they were made, so ours comes before CPython's, unless Python was there first.
+void cpy_threads_init(void) {
+  pthread_once(&exit_key_once, make_exit_key);
+  pthread_atfork(before_fork, in_parent, in_child);
+}
 
 void cpy_park(void) {
   CPY_STORE(cpy_self()->activity, CPY_PARKED);

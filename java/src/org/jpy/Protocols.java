@@ -194,6 +194,10 @@ final class Protocols {
     }
   }
 
+  public static int findClass(String name) throws ClassNotFoundException {
+    return Types.find(name);
+  }
+
   public static boolean hasPackage(String name) {
     return Packages.exists(name);
   }

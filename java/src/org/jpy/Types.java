@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Numbers the classes that cross the border, and describes them to Go. */
 final class Types {
@@ -19,6 +20,9 @@ final class Types {
 
   private static final List<Class<?>> BY_ID = new ArrayList<>();
   private static final Map<Class<?>, Integer> IDS = new HashMap<>();
+
+  /** What the system's loader has given. It never changes its mind, nor goes away. */
+  private static final Map<String, Integer> FOUND = new ConcurrentHashMap<>();
 
   private static final ClassValue<Integer> CACHE =
       new ClassValue<>() {
@@ -85,6 +89,17 @@ final class Types {
 
   /** Loads and initialises a class, through the thread's context loader if that has it. */
   static int find(String name) throws ClassNotFoundException {
+    if (Thread.currentThread().getContextClassLoader() != ClassLoader.getSystemClassLoader()) {
+      return load(name);
+    }
+    Integer id = FOUND.get(name);
+    if (id == null) {
+      FOUND.put(name, id = load(name));
+    }
+    return id;
+  }
+
+  private static int load(String name) throws ClassNotFoundException {
     for (Class<?> known : KNOWN) {
       if (known.getName().equals(name)) {
         return id(known);
