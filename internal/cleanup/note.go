@@ -39,7 +39,10 @@ func GoStack() (stack []string) {
 	frames := runtime.CallersFrames(callers[:runtime.Callers(2, callers[:])])
 	for more := true; more && len(stack) < abi.SiteFrames; {
 		var frame runtime.Frame
-		if frame, more = frames.Next(); !plumbing().MatchString(frame.Function) && !strings.HasSuffix(path.Dir(frame.File), "cmd/gojpy") {
+		if frame, more = frames.Next(); strings.HasPrefix(frame.Function, "github.com/gojpy/gojpy/internal/cli/") {
+			break // what called the command is no part of the program that it runs
+		}
+		if !plumbing().MatchString(frame.Function) {
 			stack = append(stack, fmt.Sprintf("%s(%s:%d)", path.Base(frame.Function), path.Base(frame.File), frame.Line))
 		}
 	}

@@ -61,13 +61,26 @@ func (h *Host) measure() record.Kept {
 			kept.Java, _ = h.heap.Heap()
 		}
 		others += int64(direct + code)
-		if !h.heap.uses("Z") { // whose heap is a file in memory
-			resident, _ := platform.ResidentWithin(jni.HeapRange())
-			others += resident
+	}
+	kept.Python = max(h.residentBesideHeap()-others, 0)
+	return kept
+}
+
+// residentBesideHeap takes two figures that must be of one moment, while G1 may be handing its free regions back.
+func (h *Host) residentBesideHeap() (resident int64) {
+	const tries, agreement = 5, 1 << 20
+	if !h.border.Linked() || h.heap.uses("Z") { // whose heap is a file in memory
+		return platform.Resident()
+	}
+	for range tries {
+		before := platform.Resident()
+		heap, _ := platform.ResidentWithin(jni.HeapRange())
+		after := platform.Resident()
+		if resident = (before+after)/2 - heap; max(before-after, after-before) < agreement {
+			break
 		}
 	}
-	kept.Python = max(platform.Resident()-others, 0)
-	return kept
+	return resident
 }
 
 // leaksNow returns the leak report of a program that goes on, as JSON, or nil.

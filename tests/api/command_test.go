@@ -25,6 +25,8 @@ var flagValues = map[string][]string{
 	"compare --memory-ceiling": sizes,
 	"compare --max-rss":        sizes,
 	"compare --max-leaked":     {"0", "2147483647"},
+	"compare --max-growth": {"0", "10MiB", "1MiB/s", "10MiB/min", "1g/h"},
+	"compare --set": {"gc=G1,Z"},
 	"compare --tolerance":      {"0", "2.5", "150%"},
 	"compare --out":            {"some/folder"},
 	"compare --from":           {"some/results.json"},

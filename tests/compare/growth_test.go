@@ -52,6 +52,7 @@ func TestOnlyTheCacheWithoutABoundIsALeak(t *testing.T) {
 	assert.Equal(t, []string{"application: Still growing: global __main__.load.<cache>[…] ⇒ HeapByteBuffer"}, c.Summary.Findings)
 	assert.Len(t, c.Cells[1].Growth.Roots, 1, "the model is not blamed")
 	assert.Regexp(t, `made at load\(app\.py:\d+\)\n +\| +from step\(`, c.Stdout)
+	assert.NotRegexp(t, `from .*\.go:`, c.Stdout, "the command's own frames are left out")
 	assert.Contains(t, c.Stdout, "global __main__.MODEL[…]", "what is held is in view")
 	assert.Len(t, c.Summary.Breaches, 2, "the endless cache breaks both limits")
 	assert.Equal(t, "-DPyObject.cleanup=adaptive -Dgojpy.gil=drop -Dapp.cache=bounded", c.Summary.Properties)

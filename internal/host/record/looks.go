@@ -43,8 +43,8 @@ const (
 // keepLooking is never waited for: the thread that ends the program has the GIL, which a look needs.
 func (r *Recorder) keepLooking() {
 	var (
-		ran, reportDue time.Duration
-		reported       Kept
+		ran, reportDue, lastTook time.Duration
+		reported                 Kept
 	)
 	for pause := lookPause; ; {
 		rested := time.Now()
@@ -59,7 +59,9 @@ func (r *Recorder) keepLooking() {
 			continue
 		}
 		look := Look{At: ran, Kept: kept}
-		pause = max(lookPause, lookRest*(time.Since(began)-waited))
+		// One slow look, such as the first, must not leave the rest of the run unseen.
+		took := time.Since(began) - waited
+		pause, lastTook = max(lookPause, lookRest*min(took, lastTook)), took
 		if ran >= reportDue && kept.exceeds(reported) {
 			began = time.Now()
 			if report := ask(r.source.LeaksNow); json.Valid(report) {

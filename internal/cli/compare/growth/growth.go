@@ -72,6 +72,9 @@ func judge(host *record.Host) *results.Growth {
 			return g
 		}
 		if length/2 < shortestStretch {
+			if latest < end/4 { // the looks saw little but the start
+				g.Unknown = tooFew
+			}
 			return g
 		}
 	}

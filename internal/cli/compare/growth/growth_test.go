@@ -105,6 +105,9 @@ func TestTooFewLooksTellNothing(t *testing.T) {
 	short := looking(random, 0.6, rising)
 	assert.NotEmpty(t, Judge(nil).Unknown)
 	assert.NotEmpty(t, Judge([]*record.Host{short}).Unknown)
+	early := looking(random, 1.5, rising)
+	early.Looks = append(early.Looks, record.Look{At: 20 * time.Second}, record.Look{At: 21 * time.Second})
+	assert.NotEmpty(t, Judge([]*record.Host{early}).Unknown, "two looks after the start do not show that it levels off")
 	level := looking(random, 4, func(float64) float64 { return 5 })
 	assert.True(t, Judge([]*record.Host{short, level, looking(random, 4, rising)}).Leaks(), "one host among several is enough")
 }

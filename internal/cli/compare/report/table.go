@@ -132,7 +132,7 @@ func figures(g analysis.Group) table {
 		{Title: "longest stop", Numeric: true, Meaning: "the longest that Java's collector or the bridge stopped the program, after set-up", spare: 1, optional: true},
 		{Title: "time stopped", Numeric: true, Meaning: "the share of the time after set-up that they stopped it for", spare: 3, optional: true},
 		{Title: "forced full", Numeric: true, Meaning: "full Java collections that the bridge forced in that time", spare: 5, optional: true},
-		{Title: "memory added", Numeric: true, Meaning: "how far resident memory rose in that time", optional: true},
+		{Title: "memory added", Numeric: true, Meaning: "how far resident memory rose after set-up", optional: true},
 		{Title: "peak memory", Numeric: true, Meaning: "resident, for Java, Python and Go together"},
 		{Title: "objects left", Numeric: true, Meaning: "Python objects that handles still held at the end"},
 		{Title: "wrappers left", Numeric: true, Meaning: "Java objects that Python still held at the end", optional: true},

@@ -54,3 +54,16 @@ func TestTimesAndPercentages(t *testing.T) {
 		assert.Error(t, err, text)
 	}
 }
+
+func TestRates(t *testing.T) {
+	for text, want := range map[string]float64{"0": 0, "0MiB/s": 0, "2KiB/s": 2048, "60 KiB / min": 1024, "60k": 1024, "3600MB/h": 1e6} {
+		got, err := ParseRate(text)
+		assert.NoError(t, err, text)
+		assert.InDelta(t, want, got, 1e-9, text)
+	}
+	for _, text := range []string{"", "10", "10/s", "-1MiB/s", "1MiB/week", "0/week", "fast"} {
+		_, err := ParseRate(text)
+		assert.Error(t, err, text)
+	}
+	assert.Equal(t, []string{"2 MiB/s", "60 KiB/min"}, []string{Rate(2 << 20), Rate(1 << 10)})
+}
