@@ -38,8 +38,8 @@ if os.environ.get("GOJPY_RECORD_LOOKS"):
             time.sleep(0.01)
 else:
     for n in range(20):
+        time.sleep(0.13)
         step(n)
-    time.sleep(2.5)
 `
 
 func TestOnlyTheCacheWithoutABoundIsALeak(t *testing.T) {
@@ -74,7 +74,6 @@ print(jpy.get_type("java.lang.management.ManagementFactory").getGarbageCollector
 		assert.Contains(t, c.file(t, run.Log), "it's \"so\"\nPS ")
 		assert.Contains(t, c.Stdout, "\nthread/drop batch_close_size="+size+" gc=Parallel ")
 	}
-	assert.Contains(t, c.Summary.Verdict, "the runs were too short")
 
 	both := compare(t, 0, "--from", filepath.Join(c.out, "results.json"), "--from", sample(t))
 	assert.Regexp(t, `\nthread/drop batch_close_size=256 .* \(the report\) +ok `, both.Stdout)

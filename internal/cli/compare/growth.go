@@ -36,14 +36,14 @@ func (p *plan) checkGrowth(ctx context.Context, logs *logs, bar *progress, done 
 		// The workload is least likely to hang under the defaults.
 		j := team[max(0, slices.IndexFunc(team, func(j *job) bool { return j.Strategy == settings.Default().Strategy && j.GIL == results.Drop }))]
 		bar.begin(done+i, done+len(teams), j.Name()+", for growth")
-		found, err := j.runForGrowth(ctx, logs)
+		found, looked, err := j.runForGrowth(ctx, logs)
 		if err != nil {
 			return err
 		}
-		bar.result(growth.Summary(found))
 		for _, j := range team {
-			j.adopt(found)
+			j.adopt(growth.Confirm(found, looked, j.longest()))
 		}
+		bar.result(growth.Summary(j.Growth))
 	}
 	return nil
 }
@@ -84,14 +84,14 @@ func (j *job) endedLike(other *job) bool {
 		near(h1, h2, someObjects) && near(w1, w2, someObjects) && near(m1, m2, someBytes)
 }
 
-func (j *job) runForGrowth(ctx context.Context, logs *logs) (*results.Growth, error) {
+func (j *job) runForGrowth(ctx context.Context, logs *logs) (*results.Growth, results.Run, error) {
 	spec, seen := j.spec, j.longest()
 	spec.Log, spec.Env = logs.next(j.Cell), append(slices.Clone(spec.Env), record.LookVariable+"=1")
 	if !seen.Outcome.Hung() {
 		spec.Timeout *= 2 // the looks take up to half of the time
 	}
 	if seen.Settings[settings.LeakSampleKey] == "0" {
-		const samples = 20_000 // each costs a walk of the stack
+		const samples = 5000 // each costs a walk of the stack
 		crossings := seen.Stats.Made
 		if seen.Latency != nil {
 			crossings = max(crossings, seen.Latency.Count)
@@ -100,16 +100,14 @@ func (j *job) runForGrowth(ctx context.Context, logs *logs) (*results.Growth, er
 	}
 	result, err := cell.Run(ctx, spec)
 	if err != nil {
-		return nil, err
+		return nil, results.Run{}, err
 	}
 	logs.settle(false)
-	if worse := result.Outcome.Severity() > max(j.Worst().Outcome.Severity(), results.Leak.Severity()); worse {
-		if found := growth.Judge(result.Recordings); found.Grew() {
-			return found, nil
-		}
-		return &results.Growth{Unknown: fmt.Sprintf("the run that was to tell went wrong: %s (%s)", result.Outcome, result.Reason)}, nil
+	found := growth.Judge(result.Recordings)
+	if !found.Grew() && result.Outcome.Severity() > max(j.Worst().Outcome.Severity(), results.Leak.Severity()) {
+		found = &results.Growth{Unknown: fmt.Sprintf("the run that was to tell went wrong: %s (%s)", result.Outcome, result.Reason)}
 	}
-	return growth.Judge(result.Recordings), nil
+	return found, result.Run, nil
 }
 
 func (j *job) adopt(found *results.Growth) {

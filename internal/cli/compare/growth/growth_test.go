@@ -139,3 +139,29 @@ func TestOnlyRootsThatGrowAreBlamed(t *testing.T) {
 	assert.False(t, judgeWith("static Carts.OPEN[…]", 0).Leaks(), "the program emptied it")
 	assert.True(t, judgeWith("local Carts.main().open[…]", 0).Leaks(), "only the end of main did")
 }
+
+func TestAnOrdinaryRunThatGotFurtherCanClearACache(t *testing.T) {
+	// With looks, the program got through 300 calls, and kept a handle from each.
+	found := Judge([]*record.Host{looking(rand.New(rand.NewPCG(1, 2)), 3, func(at float64) float64 { return 100 * at })})
+	require.True(t, found.Leaks())
+	looked := results.Run{Latency: &results.Spread{Count: 300}}
+	for name, c := range map[string]struct {
+		calls, atExit int64
+		held          func(calls int64) int64
+		leaks         bool
+	}{
+		"a cache":                        {1200, 400, func(n int64) int64 { return min(n, 400) }, false},
+		"a cache under garbage":          {1200, 400, func(n int64) int64 { return n }, false},
+		"a leak":                         {1200, 1200, func(n int64) int64 { return n }, true},
+		"a leak under garbage":           {1200, 1200, func(n int64) int64 { return 9 * n }, true},
+		"the same work, under garbage":   {300, 300, func(n int64) int64 { return 9 * n }, true},
+		"a leak that goes by the clock":  {1200, 300, func(n int64) int64 { return n / 4 }, true},
+		"a leak in a variable of main's": {1200, 1, func(n int64) int64 { return n }, true},
+	} {
+		ordinary := results.Run{Hosts: 1, Latency: &results.Spread{Count: c.calls}, Leaks: &results.Leaks{Handles: c.atExit, Wrappers: new(int64)}}
+		for step := range int64(60) {
+			ordinary.Timeline.Held = append(ordinary.Timeline.Held, c.held(c.calls*step/59))
+		}
+		assert.Equal(t, c.leaks, Confirm(found, looked, ordinary).Leaks(), name)
+	}
+}
