@@ -59,7 +59,8 @@ func looking(random *rand.Rand, seconds float64, handles func(at float64) float6
 }
 
 func TestShapes(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
+	seed := rand.NewPCG(1, 2)
+	random := rand.New(seed)
 	saw := func(period float64) func(float64) float64 {
 		return func(at float64) float64 { return 1000 * math.Mod(at, period) }
 	}
@@ -90,6 +91,7 @@ func TestShapes(t *testing.T) {
 		"batches for minutes":        {119.9, saw(20), false},
 	} {
 		wrong := 0
+		seed.Seed(1, 2) // so that the order of the cases does not matter
 		for range 200 {
 			if Judge([]*record.Host{looking(random, c.seconds, c.handles)}).Leaks() != c.leaks {
 				wrong++

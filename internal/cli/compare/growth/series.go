@@ -1,7 +1,6 @@
 package growth
 
 import (
-	"math"
 	"slices"
 	"time"
 )
@@ -63,10 +62,10 @@ func (s series) steadyRise(from time.Duration) int64 {
 	if slices.Min(thirds[:]) <= leastShare*rise || thirds[0] > fading*thirds[1] && thirds[1] > fading*thirds[2] {
 		return 0
 	}
-	var jitter, looks float64
+	var falls []int64
 	for i, p := range s {
 		if p.at > end.at/4 {
-			jitter, looks = jitter+math.Abs(float64(raw[i+1].value-p.value)), looks+1
+			falls = append(falls, max(raw[i].value-raw[i+1].value, 0))
 		}
 		// The rise must stand out from what comes and goes beside it. Nor may it only regain an earlier
 		// height, as the last tooth of a saw does; what set-up needed for a while is no such height.
@@ -74,7 +73,8 @@ func (s series) steadyRise(from time.Duration) int64 {
 			return 0
 		}
 	}
-	if rise < 5*jitter/looks { // a few values of a figure that jumps about can rise by chance
+	// A few values of a figure that jumps about can rise by chance. One fall may be the end of a lone spike.
+	if slices.Sort(falls); len(falls) > 1 && rise < 3*float64(falls[len(falls)-2]) {
 		return 0
 	}
 	return int64(rise + 0.5)
