@@ -19,7 +19,7 @@ func (s Settings) Properties() map[string]string {
 		BatchKey:        strconv.Itoa(s.Batch),
 		ActiveSleepKey:  fmt.Sprint(s.ActiveSleep.Milliseconds()),
 		PassiveSleepKey: fmt.Sprint(s.PassiveSleep.Milliseconds()),
-		GILKey:          either(s.HoldGIL, "hold", "drop"),
+		GILKey:          either(s.HoldGIL, "hold", either(s.LazyGIL, "lazy", "drop")),
 		OverflowKey:     either(s.Wrap, "wrap", "error"),
 		CollectKey:      either(s.Collect, "auto", "never"),
 		PauseKey:        fmt.Sprint(s.Pause.Milliseconds()),

@@ -17,6 +17,8 @@ func TestPropertiesGiveBackEverySetting(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, odd, s.Properties())
 
+	assert.Equal(t, "lazy", Settings{LazyGIL: true}.Properties()[GILKey])
+
 	usual := Default().Properties()
 	s, err = read(func(key string) (string, bool) {
 		if key != OnInitKey && key != OnThreadKey { // which are another way to name the strategy
