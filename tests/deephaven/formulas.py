@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from deephaven import DHError, empty_table
 from record import describe
-from tables import FORMULAS, OBJECT_FORMULAS, contents, every_type
+from tables import FORMULAS, OBJECT_FORMULAS, contents, every_type, kind_of_cause, refusal
 
 ROWS = 200_000
 
@@ -131,6 +131,7 @@ def exceptions():
             raise ValueError("no twos here")
         return n
 
+    yield "no Java cause", refusal(empty_table(1).sort, "Missing")
     for formula, words in {
         "fussy(ii)": ("ValueError", "no twos here", "fussy"),
         "1 + fussy(ii)": ("ValueError", "no twos here", "fussy"),
@@ -141,7 +142,7 @@ def exceptions():
         try:
             empty_table(4).update(f"X = {formula}")
         except DHError as error:
-            yield formula, (type(error.__cause__).__name__, {word: word in str(error) for word in words})
+            yield formula, (kind_of_cause(error), {word: word in str(error) for word in words})
             yield f"{formula}: root cause", error.root_cause
         else:
             raise AssertionError(f"{formula} raised nothing")

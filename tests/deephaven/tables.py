@@ -13,12 +13,17 @@ def contents(table):
     }
 
 
+def kind_of_cause(error):
+    """exception-classes: on gojpy a Java exception is of a subclass of RuntimeError."""
+    return "RuntimeError" if isinstance(error.__cause__, RuntimeError) else type(error.__cause__).__name__
+
+
 def refusal(function, *args):
     """For input that Deephaven refuses on jpy."""
     try:
         function(*args)
     except DHError as error:
-        return type(error.__cause__).__name__, error.root_cause
+        return kind_of_cause(error), error.root_cause
     raise AssertionError(f"{function.__name__} accepted {args}")
 
 
