@@ -102,7 +102,9 @@ public final class SparkJob {
     }
   }
 
-  /** Takes the way to call, the query of lines, the answer's expression and the number of rounds. */
+  /**
+   * Takes the way to call, the query of lines, the answer's expression and the number of rounds.
+   */
   public static void main(String[] args) {
     SparkSession spark = SparkSession.builder().getOrCreate();
     for (int round = 0; round < Integer.parseInt(args[3]); round++) {

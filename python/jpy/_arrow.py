@@ -15,7 +15,7 @@ class _Capsules:
     def __init__(self, kinds: tuple[int, ...], capsules: Any = None) -> None:
         capsules = tuple(map(arrow_capsule, kinds) if capsules is None else capsules)
         self._addresses = [arrow_capsule(kind, capsule) for kind, capsule in zip(kinds, capsules, strict=True)]
-        self._untaken = [capsules]
+        self._untaken: list[tuple[object, ...]] = [capsules]
 
     def _address(self, index: int) -> int:
         return int(self._addresses[index])

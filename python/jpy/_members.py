@@ -88,7 +88,7 @@ class JMethod(_Member):
 
 
 class JField(_Member, _gojpy.Field):
-    """A field, which is read and written live. Its base does the plain cases in C, and calls the methods here for the rest."""
+    """A field, which is read and written live. Its base does the plain cases in C, and calls this for the rest."""
 
     __slots__ = _SLOTS
     __module__ = "jpy"

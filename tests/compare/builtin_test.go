@@ -24,6 +24,8 @@ func TestQuickTellsTheStrategiesApart(t *testing.T) {
 		assert.Regexp(t, "\n"+string(name)+"/drop +"+string(want)+" ", c.Stdout)
 	}
 	assert.Equal(t, results.Deadlock, c.run(t, "handoff adaptive/hold").Outcome)
+	assert.Equal(t, results.OK, c.run(t, "handoff adaptive/lazy").Outcome)
+	assert.Regexp(t, `\nhandoff .*\nhandoff, gil=lazy .* ok.*\nhandoff, gil=hold .* deadlock`, c.Stdout)
 	assert.Regexp(t, `\nlarge=\d+ +bloat +bloat +leak +bloat +ok`, c.Stdout)
 	assert.Contains(t, c.Stdout, "\nVerdict\nUse adaptive with the GIL dropped")
 	assert.NotContains(t, c.Output(), "\x1b", "a pipe gets plain text")

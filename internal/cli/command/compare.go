@@ -73,7 +73,7 @@ func addMeasuringFlags(flags *pflag.FlagSet, o *compare.Options) {
 	flags.BoolVar(&o.Quick, "quick", false, "run each cell once, and only a few short built-in workloads")
 	flags.StringSliceVar(&o.Workloads, "workloads", nil, "a `list` of NAME, NAME=SIZE or all (default "+strings.Join(compare.Usual, ",")+")")
 	flags.StringSliceVar(&o.Strategies, "strategies", nil, "a `list` of "+strategy.Choices("", "+")+" (default all but combinations)")
-	flags.StringSliceVar(&o.GIL, "gil", nil, "a `list` of GIL policies (default drop,hold)")
+	flags.StringSliceVar(&o.GIL, "gil", nil, "a `list` of GIL policies (default drop,lazy,hold)")
 	flags.StringSliceVar(&o.Pythons, "python", nil, "a `list` of Python executables or environment folders")
 	flags.StringArrayVar(&o.Set, "set", nil, "one more axis, as `KEY=A,B`: a system property, gc=G1,Z for the collector, or jvm=-Xmx1g,-Xmx4g for any options")
 	flags.Func("repeat", fmt.Sprintf("`runs` of each cell (default %d, or %d for your own workload)", compare.BuiltInRepeat, compare.OwnRepeat),

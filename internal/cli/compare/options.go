@@ -93,14 +93,14 @@ func (o Options) strategies() ([]strategy.Name, error) {
 }
 
 func (o Options) policies() ([]results.GIL, error) {
-	all := []results.GIL{results.Drop, results.Hold}
+	all := results.Policies()
 	if o.GIL == nil {
 		return all, nil
 	}
 	return parseList("--gil", o.GIL, func(word string) (results.GIL, error) {
 		gil := results.GIL(strings.ToLower(word))
 		if !slices.Contains(all, gil) {
-			return "", fmt.Errorf("unknown GIL policy %q (choose from drop, hold)", word)
+			return "", fmt.Errorf("unknown GIL policy %q (choose from drop, lazy, hold)", word)
 		}
 		return gil, nil
 	}, func(gil results.GIL) string { return string(gil) })

@@ -116,7 +116,7 @@ func (f *findings) checkPython(choice string) {
 func (f *findings) checkSettings(options []string) settings.Settings {
 	s, err := settings.Read(settings.FromOptions(settings.WithEnvironment(options)))
 	f.add("settings", err, "%s=%s %s=%s %s=%s %s=%s", settings.CleanupKey, s.Strategy,
-		settings.GILKey, pick(s.HoldGIL, "hold", "drop"),
+		settings.GILKey, s.Properties()[settings.GILKey],
 		settings.CollectKey, pick(s.Collect, "auto", "never"),
 		settings.CyclesKey, pick(s.AutoCycles, "auto", "manual"))
 	f.add("strategies", nil, "%s", strategy.Choices("or combine ", ","))

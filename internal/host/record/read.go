@@ -21,7 +21,6 @@ type About struct {
 	Python     string        `json:"python,omitempty"`
 	Java       string        `json:"java,omitempty"`
 	Strategy   strategy.Name `json:"strategy"`
-	HoldGIL    bool          `json:"hold_gil,omitempty"`
 	Overridden []string      `json:"overridden,omitempty"`
 	// Settings holds each of our properties, with the value in force.
 	Settings    map[string]string `json:"settings,omitempty"`

@@ -174,7 +174,7 @@ func (r *Recorder) record(histograms, final bool) {
 	in := ask(r.source.Settings)
 	about := About{
 		PID: os.Getpid(), Python: ask(r.source.Python), Java: ask(r.source.Java),
-		Strategy: in.Strategy, HoldGIL: in.HoldGIL, Overridden: in.Overridden,
+		Strategy: in.Strategy, Overridden: in.Overridden,
 		Settings: in.Properties(), JavaOptions: ask(r.source.JavaOptions),
 	}
 	if text := fmt.Sprint(about); text != r.described {

@@ -40,7 +40,8 @@ func TestAReaderFollowsAHostToItsExit(t *testing.T) {
 		Leaks:       func() []byte { return []byte("{\n\"handles\": 1}") },
 	})
 	host := onlyHost(t, reader)
-	assert.Equal(t, About{PID: os.Getpid(), Strategy: strategy.Init, HoldGIL: true, Settings: host.Settings}, host.About)
+	assert.Equal(t, About{PID: os.Getpid(), Strategy: strategy.Init, Settings: host.Settings}, host.About)
+	assert.Equal(t, "hold", host.Settings[settings.GILKey])
 	assert.Equal(t, "hold", host.Settings[settings.GILKey])
 	assert.False(t, host.Finished)
 

@@ -101,7 +101,8 @@ static inline uintptr_t interop_ref(pyobj wrapper) {
 }
 
 static inline const interop_class *interop_class_of(int64_t id) {
-  interop_class *page = id < INTEROP_PAGES * INTEROP_PAGE ? __atomic_load_n(&interop.classes[id / INTEROP_PAGE], __ATOMIC_ACQUIRE) : NULL;
+  interop_class *page =
+      id < INTEROP_PAGES * INTEROP_PAGE ? __atomic_load_n(&interop.classes[id / INTEROP_PAGE], __ATOMIC_ACQUIRE) : NULL;
   return page && __atomic_load_n(&page[id % INTEROP_PAGE].type, __ATOMIC_ACQUIRE) ? &page[id % INTEROP_PAGE] : NULL;
 }
 
@@ -117,7 +118,8 @@ static inline size_t interop_size(int class_id) { return class_id < ABI_CLASS_BO
 
 // interop_region copies primitives. family is the place of the first function that gets, or that sets.
 static inline void interop_region(JNIEnv *env, int family, const interop_array *a, jsize at, jsize count, void *data) {
-  GOJNI_AT(env, family + a->item - ABI_CLASS_PRIMITIVES, void, uintptr_t, jsize, jsize, void *)(env, a->wrapper.ref, at, count, data);
+  GOJNI_AT(env, family + a->item - ABI_CLASS_PRIMITIVES, void, uintptr_t, jsize, jsize, void *)(env, a->wrapper.ref, at, count,
+                                                                                                data);
 }
 
 static inline pyobj interop_from_primitive(char letter, jvalue v) {

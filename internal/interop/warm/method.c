@@ -69,7 +69,8 @@ pyobj interop_replay(JNIEnv *env, interop_plan *p, const pyobj *args, jvalue *va
     result = interop_adopt((uintptr_t)env, v.j, args[0], p->result_class) ? cpy_retain(cpy.None) : 0;
     GOJNI_FN(env, DeleteLocalRef, void, jobject)(env, v.l);
   } else {
-    result = p->result_class < ABI_CLASS_BOXES ? interop_from_primitive(letter, v) : interop_from_value(env, v, p->result_class, &p->hint);
+    result = p->result_class < ABI_CLASS_BOXES ? interop_from_primitive(letter, v)
+                                               : interop_from_value(env, v, p->result_class, &p->hint);
   }
   if (result) cpy_tend(c.thread, now);
   return result;

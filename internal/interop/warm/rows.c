@@ -29,7 +29,8 @@ static inline pyobj read_item(column *c, jsize start, jsize at) {
 static inline bool write_item(JNIEnv *env, column *c, jsize start, jsize at, pyobj item) {
   jvalue value;
   if (c->letter == 'L' || !interop_to_java(env, item, c->array->item, &value)) {
-    if (item == cpy.None && c->letter != 'L') return PyErr_SetString(cpy.TypeError, "the function returned None, not a number"), false;
+    if (item == cpy.None && c->letter != 'L')
+      return PyErr_SetString(cpy.TypeError, "the function returned None, not a number"), false;
     pyobj key = PyLong_FromLongLong(start + at);
     bool stored = key && !interop_assign(c->wrapper, key, item);
     Py_DecRef(key);

@@ -73,7 +73,8 @@ pyobj interop_to_python(JNIEnv *env, uintptr_t ref, int class_id, interop_hint *
   if (class_id < ABI_CLASS_OBJECT) return interop_scalar((uintptr_t)env, ref, class_id);
   const interop_class *c = interop_class_of(class_id);
   bool exact = plain, ready = c && (CPY_LOAD(c->declared) || (exact && !(c->traits & (ABI_IS_THROWABLE | ABI_MAY_BE_NUMBER))));
-  plain = plain || (c && !(c->traits & ABI_IS_HANDLE) && !(c->traits & ABI_MAY_BE_PROXY && IS_INSTANCE(ref, interop.proxy_class)));
+  plain =
+      plain || (c && !(c->traits & ABI_IS_HANDLE) && !(c->traits & ABI_MAY_BE_PROXY && IS_INSTANCE(ref, interop.proxy_class)));
   if (ready && plain && !PyDict_Size(interop.translations)) return interop_wrap((uintptr_t)env, ref, c->type, class_id);
   return interopToPython((uintptr_t)env, ref, class_id, exact);
 }
@@ -82,7 +83,8 @@ static uintptr_t from_latin1(JNIEnv *env, pyobj text) {
   pyobj encoded = PyUnicode_AsLatin1String(text);
   if (!encoded) return PyErr_Clear(), 0;
   ssize_t size = PyBytes_Size(encoded);
-  jvalue args[2] = {{.j = size > INT32_MAX ? 0 : GOJNI_AT(env, GOJNI_NewBooleanArray + 1, uintptr_t, jsize)(env, size)}}, made = {0};
+  jvalue args[2] = {{.j = size > INT32_MAX ? 0 : GOJNI_AT(env, GOJNI_NewBooleanArray + 1, uintptr_t, jsize)(env, size)}},
+         made = {0};
   if (args[0].l) {
     GOJNI_AT(env, GOJNI_SetBooleanArrayRegion + 1, void, jobject, jsize, jsize, void *)(env, args[0].l, 0, size,
                                                                                         PyBytes_AsString(encoded));

@@ -82,8 +82,10 @@ bool interop_share(pyobj self, Py_buffer *view, int flags) {
   jint limit = gojni_get_field(raw, GOJNI_GetObjectField, 'I', ref, interop.buffer_limit);
   bool read_only = gojni_get_field(raw, GOJNI_GetObjectField, 'Z', ref, interop.buffer_read_only);
   if (read_only && flags & PyBUF_WRITABLE) return false;
-  if (!memory && GOJNI_FN(env, GetDirectBufferCapacity, jlong, uintptr_t)(env, ref)) return false; // an empty one may have no address
-  return !PyBuffer_FillInfo(view, self, memory ? memory + position : "", limit > position ? limit - position : 0, read_only, flags);
+  if (!memory && GOJNI_FN(env, GetDirectBufferCapacity, jlong, uintptr_t)(env, ref))
+    return false; // an empty one may have no address
+  return !PyBuffer_FillInfo(view, self, memory ? memory + position : "", limit > position ? limit - position : 0, read_only,
+                            flags);
 }
 
 static int get_buffer(pyobj self, Py_buffer *view, int flags) {
@@ -94,7 +96,8 @@ static int get_buffer(pyobj self, Py_buffer *view, int flags) {
 // interop_new_type makes a subtype of base, or without one JType. The name must never be freed.
 pyobj interop_new_type(const char *name, pyobj base, bool exports, bool array) {
   PyType_Slot slots[16] = {{Py_tp_dealloc, dealloc}, {Py_tp_new, allocate}, {Py_tp_init, construct}}, *next = slots + 3;
-#define SLOT(number, function) *next++ = (PyType_Slot){number, function}
+#define SLOT(number, function) \
+  *next++ = (PyType_Slot) { number, function }
   if (!base) SLOT(Py_tp_str, interop_str), SLOT(Py_tp_hash, interop_hash), SLOT(Py_tp_richcompare, interop_compare);
   if (!base) SLOT(Py_tp_getattro, interop_get_member);
   if (exports) SLOT(Py_bf_getbuffer, get_buffer), SLOT(Py_bf_releasebuffer, release_buffer);
@@ -102,7 +105,8 @@ pyobj interop_new_type(const char *name, pyobj base, bool exports, bool array) {
     SLOT(Py_sq_length, interop_length), SLOT(Py_sq_item, interop_item), SLOT(Py_tp_iter, cpy.PySeqIter_New);
     SLOT(Py_mp_length, interop_length), SLOT(Py_mp_subscript, interop_subscript), SLOT(Py_mp_ass_subscript, interop_assign);
   }
-  PyType_Spec spec = {name, cpy.header + (array ? sizeof(interop_array) : sizeof(interop_wrapper)), 0, Py_TPFLAGS_BASETYPE, slots};
+  PyType_Spec spec = {name, cpy.header + (array ? sizeof(interop_array) : sizeof(interop_wrapper)), 0, Py_TPFLAGS_BASETYPE,
+                      slots};
   return PyType_FromSpecWithBases(&spec, base);
 }
 

@@ -1,5 +1,6 @@
 // DEPS org.apache.arrow:arrow-c-data:19.0.0
 // DEPS org.apache.arrow:arrow-memory-unsafe:19.0.0
+// DEPS org.checkerframework:checker-qual:3.37.0
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

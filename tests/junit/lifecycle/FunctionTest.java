@@ -98,7 +98,8 @@ class FunctionTest {
 
   @Test
   void aFunctionRefusesWhatDoesNotFit() {
-    fails(RuntimeException.class, "not fit", function(IntSupplier.class, "lambda: 2**31")::getAsInt);
+    fails(
+        RuntimeException.class, "not fit", function(IntSupplier.class, "lambda: 2**31")::getAsInt);
     fails(RuntimeException.class, "not fit", function(Small.class, "lambda: 256")::get);
     fails(RuntimeException.class, "None", function(IntSupplier.class, "lambda: None")::getAsInt);
     fails(RuntimeException.class, "str", function(DoubleSupplier.class, "str")::getAsDouble);

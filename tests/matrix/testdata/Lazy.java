@@ -2,7 +2,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.IntSupplier;
 import org.jpy.PyLib;
 
-/** Methods that are brief until they are told otherwise. Each says whether it began with the GIL. */
+/**
+ * Methods that are brief until they are told otherwise. Each says whether it began with the GIL.
+ */
 public final class Lazy {
   static {
     System.load(System.getProperty("foreign"));

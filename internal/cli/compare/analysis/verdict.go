@@ -26,13 +26,13 @@ func (v Verdict) Properties() string {
 }
 
 // rows returns the row that stands for a setting in each group. Where a built-in workload never
-// calls Java, only drop is run, and its row stands for hold too.
+// calls Java, only drop is run, and its row stands for the other policies too.
 func (a *Analysis) rows(setting results.Setting) []*Row {
 	rows := make([]*Row, len(a.Groups))
 	for i, group := range a.Groups {
 		rows[i] = group.row(setting)
-		hasHold := slices.ContainsFunc(group.Rows, func(r Row) bool { return r.GIL == results.Hold })
-		if rows[i] == nil && group.Workload.BuiltIn && !hasHold && !a.Interrupted {
+		hasOthers := slices.ContainsFunc(group.Rows, func(r Row) bool { return r.GIL != results.Drop })
+		if rows[i] == nil && group.Workload.BuiltIn && !hasOthers && !a.Interrupted {
 			dropped := setting
 			dropped.GIL = results.Drop
 			rows[i] = group.row(dropped)
@@ -59,12 +59,9 @@ func (a *Analysis) candidates() []results.Setting {
 	}
 	oddity := func(s results.Setting) (n int) {
 		if s.Strategy != settings.Default().Strategy {
-			n += 2
+			n = len(results.Policies())
 		}
-		if s.GIL != results.Drop {
-			n++
-		}
-		return n
+		return n + slices.Index(results.Policies(), s.GIL)
 	}
 	slices.SortStableFunc(all, func(x, y results.Setting) int { return oddity(x) - oddity(y) })
 	return all
@@ -139,7 +136,7 @@ func (a *Analysis) verdict() Verdict {
 }
 
 func describe(s results.Setting) string {
-	return s.Label() + map[results.GIL]string{results.Drop: " with the GIL dropped", results.Hold: " with the GIL held"}[s.GIL]
+	return s.Label() + " with the GIL " + map[results.GIL]string{results.Drop: "dropped", results.Lazy: "dropped lazily", results.Hold: "held"}[s.GIL]
 }
 
 func variant(s results.Setting) (text string) {

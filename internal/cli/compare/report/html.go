@@ -42,7 +42,7 @@ type section struct {
 	Figures  table
 	Charts   []chart
 	Keys     []key
-	HasHold  bool
+	Policies []results.GIL // those with a line of their own kind
 	Expected []card
 	Varying  []string
 	Tests    []testView
@@ -95,8 +95,10 @@ func newSection(a *analysis.Analysis, g analysis.Group) (section, error) {
 	plots, err := charts(g)
 	s := section{
 		Title: a.Title(g), Workload: g.Workload, Figures: figures(g), Charts: plots, Keys: strategyKeys(g),
-		HasHold: slices.ContainsFunc(g.Rows, func(r analysis.Row) bool { return r.GIL == results.Hold }),
-		Held:    held(g, mostHeldOnPage), Varying: varying(g), Tests: testViews(g, mostTestsOnPage),
+		Policies: slices.DeleteFunc(results.Policies(), func(gil results.GIL) bool {
+			return gil == results.Drop || !slices.ContainsFunc(g.Rows, func(r analysis.Row) bool { return r.GIL == gil })
+		}),
+		Held: held(g, mostHeldOnPage), Varying: varying(g), Tests: testViews(g, mostTestsOnPage),
 	}
 	for _, f := range a.Findings {
 		if f.Expected && f.Group == s.Title {

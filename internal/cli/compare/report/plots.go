@@ -238,8 +238,8 @@ func addLine(p *plot.Plot, g analysis.Group, row analysis.Row, points plotter.XY
 	keys := strategyKeys(g)
 	colour := keys[slices.IndexFunc(keys, func(k key) bool { return k.Name == lineName(row) })].Colour
 	line := &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: colour, Width: 1.6}}
-	if row.GIL == results.Hold {
-		line.Dashes, line.Width = []vg.Length{4, 3}, 1.1
+	if dashes := map[results.GIL][]vg.Length{results.Lazy: {1.2, 2}, results.Hold: {4, 3}}[row.GIL]; dashes != nil {
+		line.Dashes, line.Width = dashes, 1.1
 	}
 	if len(points) > 0 {
 		p.Add(line)

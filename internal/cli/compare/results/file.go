@@ -115,7 +115,7 @@ func (r *Results) checkCell(cell Cell) error {
 	if name, err := strategy.Parse(string(cell.Strategy)); (err != nil || name != cell.Strategy) && !slices.Contains(r.Strategies, cell.Strategy) {
 		return fmt.Errorf("unknown strategy %q", cell.Strategy)
 	}
-	if cell.GIL != Drop && cell.GIL != Hold {
+	if !slices.Contains(Policies(), cell.GIL) {
 		return fmt.Errorf("unknown GIL policy %q", cell.GIL)
 	}
 	if len(cell.Runs) == 0 {

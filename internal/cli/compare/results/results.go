@@ -78,8 +78,12 @@ type GIL string
 // The GIL policies.
 const (
 	Drop GIL = "drop"
+	Lazy GIL = "lazy"
 	Hold GIL = "hold"
 )
+
+// Policies lists the GIL policies, the safest first.
+func Policies() []GIL { return []GIL{Drop, Lazy, Hold} }
 
 // Setting is one way to configure the bridge.
 type Setting struct {

@@ -260,8 +260,7 @@ public class PyObject implements AutoCloseable {
   /** Returns a live view of a list, which shares this handle. */
   public List<PyObject> asList() {
     if (!isList()) {
-      throw new ClassCastException(
-          "cannot view a Python " + typeName() + " as a list");
+      throw new ClassCastException("cannot view a Python " + typeName() + " as a list");
     }
     return new PyListWrapper(this);
   }
@@ -269,8 +268,7 @@ public class PyObject implements AutoCloseable {
   /** Returns a live view of a dict, which shares this handle. */
   public PyDictWrapper asDict() {
     if (!isDict()) {
-      throw new ClassCastException(
-          "cannot view a Python " + typeName() + " as a dict");
+      throw new ClassCastException("cannot view a Python " + typeName() + " as a dict");
     }
     return new PyDictWrapper(this);
   }

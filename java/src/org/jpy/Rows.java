@@ -41,6 +41,7 @@ final class Rows {
       return Protocols.toArray(column);
     }
     String found = column == null ? "null" : "a " + column.getClass().getName();
-    throw new IllegalArgumentException("column " + index + " is " + found + ", not an array or list");
+    throw new IllegalArgumentException(
+        "column " + index + " is " + found + ", not an array or list");
   }
 }

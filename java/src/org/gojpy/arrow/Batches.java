@@ -14,15 +14,16 @@ import org.jpy.PyObject;
 /**
  * Passes Arrow data between Java and Python with no copy.
  *
- * <p>Each side frees its own objects as usual, on any thread. The memory goes when both have. Do not
- * change a vector while Python may read it.
+ * <p>Each side frees its own objects as usual, on any thread. The memory goes when both have. Do
+ * not change a vector while Python may read it.
  */
 public final class Batches {
   private Batches() {}
 
   /**
-   * Returns an object that {@code pyarrow.record_batch}, {@code polars.DataFrame} and the like take,
-   * once. The caller may close the batch at once. A batch with dictionaries must go by a reader.
+   * Returns an object that {@code pyarrow.record_batch}, {@code polars.DataFrame} and the like
+   * take, once. The caller may close the batch at once. A batch with dictionaries must go by a
+   * reader.
    */
   public static PyObject toPython(BufferAllocator allocator, VectorSchemaRoot batch) {
     return export(
