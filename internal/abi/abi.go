@@ -50,7 +50,7 @@ type Frame struct {
 	Run     uint32
 	Count   int32
 	Want    int32 // a class, or WantPointer or WantNothing
-	Plain   Kind  // the kind of result that Java takes as it lies in the frame
+	Plain   Kind  // the kind of result that Java takes as it lies in the frame; with KindOther, one that jpy's rules refuse
 	Limit   int64 // the largest such int
 	Name    uintptr
 	Status  int32
@@ -275,6 +275,8 @@ const (
 	AskWatch
 	AskLeaksSince
 	AskStacks
+	AskWithin
+	AskSpare
 )
 
 // SiteFrames is how many frames of the program's a sampled handle or wrapper records.

@@ -208,6 +208,8 @@ enum { ABI_ASK_OUTER_STACK = 31 };
 enum { ABI_ASK_WATCH = 32 };
 enum { ABI_ASK_LEAKS_SINCE = 33 };
 enum { ABI_ASK_STACKS = 34 };
+enum { ABI_ASK_WITHIN = 35 };
+enum { ABI_ASK_SPARE = 36 };
 enum { ABI_SITE_FRAMES = 8 };
 #define ABI_NOTICER_NAME "PyObject-notice"
 #define ABI_WORKER_NAME "PyObject-cleanup"

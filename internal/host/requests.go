@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"time"
 	"unsafe"
 
 	"github.com/gojpy/gojpy/internal/abi"
@@ -84,6 +85,15 @@ func (r request) answer(which int) any {
 			interruption, _ := found.(*interp.Interruption)
 			go interruption.Fire() // the poller serves all threads, so it must not wait for the GIL
 		}
+	case abi.AskWithin:
+		alarm, err := interp.SetAlarm(time.Duration(r.number))
+		if err != nil {
+			return err
+		}
+		defer alarm.End()
+		return r.callBack(0)
+	case abi.AskSpare:
+		return int64(interp.SpareAlarms(time.Duration(r.number)))
 	case abi.AskAllocate:
 		return r.allocate()
 	case abi.AskFree:

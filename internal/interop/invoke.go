@@ -30,9 +30,23 @@ func interopDeliver(env C.uintptr_t, raw *C.abi_frame, result C.pyobj) C.uintptr
 		if ref, ok := s.deliver(cpy.Ptr(result), frame.Want); ok {
 			return C.uintptr_t(ref)
 		}
+		if frame.Plain == abi.KindOther && dropMismatch() {
+			frame.Status, frame.Pointer = abi.StatusEntered, uintptr(cpy.Ptr(result).Retain().Share())
+			return 0
+		}
 	}
 	frame.Status = abi.StatusFailed
 	return C.uintptr_t(s.throwable())
+}
+
+// dropMismatch clears the pending exception if it says that a value does not convert.
+func dropMismatch() bool {
+	pending := cpy.TakeError()
+	if pending != 0 && !pending.Is(cpy.ValueError) && !pending.Is(cpy.TypeError) && !pending.Is(cpy.OverflowError) {
+		return pending.Throw() != 0
+	}
+	pending.Release()
+	return true
 }
 
 func (s scope) deliver(result cpy.Ptr, want int32) (ref jni.Ref, ok bool) {

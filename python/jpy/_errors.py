@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from _gojpy import JType
 from _gojpy_support import cause, summarise
 
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Thrown", "from_java", "to_java"]  # What Go uses.
 
-_OURS = ("jpy._host", "jpy._scripts")
+_OURS = ("jpy._host", "jpy._namespaces", "jpy._adapters")
 _LONGEST_CHAIN = 32
 _DEEPEST_STACK = 100
 _MOST_QUOTED = 20_000  # Characters.
@@ -58,6 +60,7 @@ def to_java(error: BaseException) -> Any:
             break
         if (thrown := _throwable(earlier)) is None:
             chain.append(earlier)
+    message += hint(chain)
     parts = [(*summarise(link), _unwind(link.__traceback__), link) for link in chain]
     if thrown is not None and thrown is _throwable(error):
         parts[0] = (thrown.getClass().getName(), *parts[0][1:])  # By this Errors.asDeclared knows it.
@@ -66,6 +69,17 @@ def to_java(error: BaseException) -> Any:
         for part in reversed(parts[1:]):
             thrown = java.link(*part, thrown)
         return java.fromPython(kind, message, java.link(*parts[0], None), thrown)
+
+
+def hint(chain: list[BaseException]) -> str:
+    """If one of the errors is a missing module, say where it was looked for. A Java program does not show that."""
+    if not any(isinstance(error, ModuleNotFoundError) for error in chain):
+        return ""
+    return (
+        f"gojpy searched Python {sys.version.split()[0]} at {sys.executable}. Install the module there, "
+        "add its folder with PyLib.startPython(folder), "
+        "or choose another Python with -Dgojpy.python=PATH or the variable GOJPY_PYTHON.\n"
+    )
 
 
 def _throwable(error: BaseException) -> Any:

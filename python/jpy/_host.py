@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from _operator import index
-from builtins import callable, delattr, getattr, hash, repr, setattr, str, type  # noqa: UP029
+from builtins import callable, delattr, getattr, hash, next, repr, setattr, str, type  # noqa: UP029
 
 import _gojpy
 import _gojpy_support
@@ -17,7 +17,7 @@ TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
     from typing import Any
 
-__all__ = ["callable", "delattr", "getattr", "hash", "index", "repr", "setattr", "str", "type"]
+__all__ = ["callable", "delattr", "getattr", "hash", "index", "next", "repr", "setattr", "str", "type"]
 
 _MODES = {_abi.INPUT_SINGLE: "single", _abi.INPUT_FILE: "exec", _abi.INPUT_EVAL: "eval"}
 
@@ -33,6 +33,7 @@ is_dict, is_list, is_tuple, is_bool = _is(dict), _is(list), _is(tuple), _is(bool
 is_int, is_float, is_str, is_none = _is(int), _is(float), _is(str), _is(type(None))
 is_function, is_module = _is(type(_is)), _is(type(sys))
 is_convertible = _is((type(None), _gojpy.JType, Thrown, int, float, str))
+is_java = _is((type(None), _gojpy.JType))
 dict_copy, dict_contains = dict.copy, dict.__contains__
 map_rows = _gojpy.map_rows
 
@@ -84,6 +85,12 @@ def read_value(parts: object) -> object:
     from ._values import read
 
     return read(parts)
+
+
+def prepare_for_limits() -> None:
+    """Import what calls and their errors need, since an import that is cut short may leave a lock behind."""
+    for name in ("traceback", "ast", "datetime", "decimal", "jpy._values"):
+        import_module(name)
 
 
 def real(value: Any) -> float:
@@ -210,6 +217,10 @@ def run_and_report(source: str) -> int:
     try:
         run_code(source, _abi.INPUT_FILE, None, None)
     except BaseException as error:
+        from ._errors import hint
+
         sys.excepthook(type(error), error, error.__traceback__)
+        if advice := hint([error]):
+            print(advice, end="", file=sys.stderr)
         return -1
     return 0

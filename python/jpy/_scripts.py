@@ -1,17 +1,18 @@
 """The Python half of the javax.script engine."""
 
 import ast
-import sys
+from contextlib import suppress
 from typing import Any
 
 from . import _host
 
 
 class Scope:
-    """The one namespace of the scripts that share a set of bindings. It tells Java what they have changed."""
+    """Watches the namespace of the scripts that share a set of bindings, and tells Java what they have changed."""
 
-    def __init__(self) -> None:
-        self.variables: dict[str, Any] = {"__builtins__": vars(sys.modules["builtins"])}
+    def __init__(self, variables: dict[str, Any]) -> None:
+        del variables["__name__"]  # The bindings say what there is.
+        self.variables = variables
         self._known = dict(self.variables)  # As Java last saw them.
         self._inherited: set[str] = set()  # From __main__.
         self._declared: set[str] = set()  # As global.
@@ -31,15 +32,11 @@ class Scope:
                 self.offer(name, value)
                 self._inherited.add(name)
 
-    def run(self, source: str) -> object:
-        """Run a script, and return the value of its last statement if that is an expression."""
-        tree = ast.parse(source, "<string>")
-        self._declared.update(name for node in ast.walk(tree) if isinstance(node, ast.Global) for name in node.names)
-        last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
-        exec(compile(tree, "<string>", "exec", dont_inherit=True), self.variables)
-        if isinstance(last, ast.Expr):
-            return eval(compile(ast.Expression(last.value), "<string>", "eval", dont_inherit=True), self.variables)
-        return None
+    def declare(self, source: str) -> None:
+        """Note the names that a script declares as global."""
+        with suppress(SyntaxError, ValueError):  # Running it will say so.
+            nodes = ast.walk(ast.parse(source, "<string>"))
+            self._declared.update(name for node in nodes if isinstance(node, ast.Global) for name in node.names)
 
     def changes(self) -> list[object]:
         """Return for each its name, its value, whether that has a Java form, and "deleted", "global" or ""."""

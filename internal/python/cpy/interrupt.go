@@ -45,3 +45,20 @@ func Interrupted() bool { return atomic.LoadInt32(Self().interruptions()) > 0 }
 
 // Ident returns Python's number for the calling thread. It needs no GIL.
 func Ident() uint64 { return uint64(C.cpy_self().ident) }
+
+// HasState reports whether the calling thread has a Python state in this run. It needs no GIL.
+func HasState() bool { return CurrentGate() == Open && C.PyGILState_GetThisThreadState() != 0 }
+
+// Settle follows the calling thread's Withdraw, and names a Python function that does nothing.
+// Before 3.13, once an exception has been aimed or withdrawn, every thread takes the slow way
+// round its loops until one is really raised.
+func Settle(module Ptr, function string) {
+	if Interrupted() {
+		return
+	}
+	C.PyThreadState_SetAsyncExc(C.cpy_self().ident, KeyboardInterrupt.c())
+	if module.Call(function).Discard() {
+		C.PyThreadState_SetAsyncExc(C.cpy_self().ident, 0)
+	}
+	ClearError()
+}

@@ -180,6 +180,10 @@ def is_exactly(value: "Any", double: float) -> bool:
     return not hasattr(value, "item") or is_exactly(value.item(), double)
 
 
+def do_nothing() -> None:
+    """Give a pending interruption an instruction to be raised at."""
+
+
 def heap_blocks() -> int:
     """Return about how many objects there are."""
     return sys.getallocatedblocks()

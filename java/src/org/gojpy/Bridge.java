@@ -1,5 +1,9 @@
 package org.gojpy;
 
+import java.util.Objects;
+import java.time.Duration;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
@@ -7,7 +11,7 @@ import java.util.function.Supplier;
 import org.gojpy.internal.Backend;
 import org.jpy.PyObject;
 
-/** Counters, the cycle collector, leak reports, and calls that jpy's API cannot express. */
+/** Namespaces, conversions, time limits, counters, leak reports, and all else that jpy's API lacks. */
 public final class Bridge {
   /**
    * What a cycle pass freed.
@@ -84,7 +88,8 @@ public final class Bridge {
   /**
    * Implements an interface that has one abstract method by calling a Python function. This is the
    * fastest way to call one: it looks nothing up, and neither boxes primitives nor makes a handle
-   * for them. The result shares the handle, so it works until that is closed.
+   * for them. The result shares the handle, so it works until that is closed. Other values
+   * convert as they do for {@link PyObject#createProxy(Class)}.
    *
    * <pre>{@code
    * DoubleUnaryOperator root = Bridge.function(DoubleUnaryOperator.class, math.getAttribute("sqrt"));
@@ -108,6 +113,100 @@ public final class Bridge {
    */
   public static <R> R map(Class<R> resultType, PyObject function, Object column, Object... more) {
     return Backend.get().map(resultType, function, column, more);
+  }
+
+  /** Makes an empty set of Python variables. Python must run. */
+  public static Namespace namespace() {
+    return Backend.get().namespace(null, null);
+  }
+
+  /**
+   * Makes a namespace whose output is captured. What a thread writes to {@code sys.stdout} and
+   * {@code sys.stderr} while the namespace's code is on its stack goes to the consumers, piece by
+   * piece and on that thread.
+   *
+   * <pre>{@code
+   * StringBuffer printed = new StringBuffer();
+   * try (Namespace python = Bridge.namespace(printed::append, printed::append)) {
+   *   python.exec("print('hello')");
+   * }
+   * }</pre>
+   */
+  public static Namespace namespace(Consumer<String> out, Consumer<String> err) {
+    Objects.requireNonNull(out, "out must not be null");
+    Objects.requireNonNull(err, "err must not be null");
+    return Backend.get().namespace(out, err);
+  }
+
+  /**
+   * Converts a Python object to a Java type, and leaves its handle open.
+   *
+   * <pre>{@code
+   * LocalDate day = Bridge.toJava(date.call("today"), LocalDate.class);
+   * }</pre>
+   *
+   * <p>Containers, records, enums, numbers and times are copied, to any depth. Three kinds of type
+   * stay linked to the object:
+   *
+   * <ul>
+   *   <li>An {@code Iterator} or a {@code Stream} reads an iterable item by item. It is {@code
+   *       AutoCloseable}, and closing it closes a generator.
+   *   <li>An {@code AutoCloseable} or {@link Entered} enters a context manager.
+   *   <li>A {@code CompletableFuture} runs a coroutine on the bridge's event loop. Cancelling
+   *       either cancels the other.
+   * </ul>
+   *
+   * @throws IllegalArgumentException if a part does not convert exactly. It names the part.
+   */
+  @SuppressWarnings("unchecked")
+  public static <T> T toJava(PyObject object, Class<T> type) {
+    return (T) Backend.get().toJava(object, Objects.requireNonNull(type, "type must not be null"));
+  }
+
+  /** As {@link #toJava(PyObject, Class)}, for a type with arguments. */
+  @SuppressWarnings("unchecked")
+  public static <T> T toJava(PyObject object, TypeOf<T> type) {
+    return (T) Backend.get().toJava(object, type.type());
+  }
+
+  /**
+   * Copies a value deeply into Python's own types, as {@link ByValue} does for an argument.
+   *
+   * <pre>{@code
+   * json.call("dumps", Bridge.toPython(Map.of("primes", List.of(2, 3))));
+   * }</pre>
+   */
+  public static PyObject toPython(Object value) {
+    return Backend.get().toPython(value);
+  }
+
+  /**
+   * Runs the body on this thread, with a time limit for the Python code that it calls. From then on
+   * that code raises {@code KeyboardInterrupt}, and again every 100 ms if it goes on. Nothing is
+   * raised after this method has ended. Limits may nest.
+   *
+   * <pre>{@code
+   * double score = Bridge.within(Duration.ofMillis(200), () -> model.score(order));
+   * }</pre>
+   *
+   * <p>Python raises only between two of its instructions. So this waits for {@code time.sleep}, a
+   * lock, a socket, a function in C and any Java code to return, and for the GIL.
+   *
+   * @throws TimeoutException if the body ends after the limit. Its result is dropped, and its
+   *     exception is the cause.
+   */
+  public static <T> T within(Duration limit, Supplier<T> body) throws TimeoutException {
+    return Backend.get().within(limit, body);
+  }
+
+  /** As {@link #within(Duration, Supplier)}, for a body without a result. */
+  public static void within(Duration limit, Runnable body) throws TimeoutException {
+    within(
+        limit,
+        () -> {
+          body.run();
+          return null;
+        });
   }
 
   /**

@@ -1,6 +1,10 @@
 package org.jpy;
 
 import java.util.LinkedHashMap;
+import java.lang.reflect.Type;
+import java.time.Duration;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -101,6 +105,27 @@ final class Additions extends Backend {
   @Override
   public <R> R map(Class<R> resultType, PyObject function, Object column, Object[] more) {
     return Rows.map(resultType, function, column, more);
+  }
+
+  @Override
+  public Object toJava(PyObject object, Type type) {
+    Target target = Target.of(type);
+    return target.raw == PyObject.class ? object.duplicate() : Values.toJava(object, target, "value");
+  }
+
+  @Override
+  public PyObject toPython(Object value) {
+    return Values.toPython(value, "value");
+  }
+
+  @Override
+  public org.gojpy.Namespace namespace(Consumer<String> out, Consumer<String> err) {
+    return new PythonNamespace(out, err);
+  }
+
+  @Override
+  public <T> T within(Duration limit, Supplier<T> body) throws TimeoutException {
+    return TimeLimit.run(limit, body);
   }
 
   @SuppressWarnings("unchecked")

@@ -314,6 +314,10 @@ final class Conversions {
     return wanted == own ? 95 : place < 0 ? 0 : ITEM_BY_ITEM + place;
   }
 
+  static boolean isAnOptional(Object value) {
+    return value != null && isOptional(value.getClass());
+  }
+
   private static boolean isOptional(Class<?> type) {
     return type == Optional.class
         || type == OptionalInt.class

@@ -66,6 +66,13 @@ final class Frame implements AutoCloseable {
     return open(run, run.ownName(function), 1 + arguments).pointer(run.host);
   }
 
+  /** Opens a call of a function in another module of the jpy package. */
+  static Frame in(String module, String function, int arguments) {
+    Run run = Run.current();
+    long owner = run.module(module);
+    return open(run, run.ownName(function), 1 + arguments).pointer(owner);
+  }
+
   /** Opens a call of a method. The first value to add is its owner. */
   static Frame method(String name, int arguments) {
     Run run = Run.current();
@@ -161,6 +168,17 @@ final class Frame implements AutoCloseable {
     return put(Abi.KIND_JAVA, type, referenceCount++);
   }
 
+  /** Adds a copy of a value in Python's own types. name begins the path in a refusal's message. */
+  Frame copy(Object value, String name) {
+    int form = Conversions.form(value);
+    if (value instanceof String || form <= Abi.FORM_FLOAT && form != Abi.FORM_BIG_INT && !Conversions.isAnOptional(value)) {
+      return add(value);
+    }
+    try (PyObject copy = Values.toPython(value, name)) {
+      return handle(copy);
+    }
+  }
+
   Frame number(long value) {
     return put(Abi.KIND_INT, 0, value);
   }
@@ -220,9 +238,13 @@ final class Frame implements AutoCloseable {
 
   /** Calls, and returns a handle that knows its value if that is small. */
   PyObject toHandle() {
-    long pointer = toPointer();
+    toPointer();
+    return adopt(memory.getInt(Abi.FRAME_RESULT + Abi.VALUE_KIND));
+  }
+
+  private PyObject adopt(int kind) {
+    long pointer = memory.getLong(Abi.FRAME_POINTER);
     try {
-      int kind = memory.getInt(Abi.FRAME_RESULT + Abi.VALUE_KIND);
       return new PyObject(
           pointer, run.number, kind, bits(), kind == Abi.KIND_TEXT ? string() : null);
     } catch (OutOfMemoryError | StackOverflowError e) {
@@ -240,6 +262,15 @@ final class Frame implements AutoCloseable {
   @SuppressWarnings("unchecked")
   <T> T to(Class<? extends T> type) {
     return (T) convert(type == null ? Object.class : type);
+  }
+
+  /**
+   * Calls, and converts the result by jpy's rules for a type, or if those refuse it by the table.
+   * name begins the path in a refusal's message.
+   */
+  Object to(Class<?> type, Target target, String name) {
+    Object answer = invoke(Types.id(type), Abi.KIND_OTHER, 0);
+    return answer != this ? answer : Values.take(adopt(Abi.KIND_OBJECT), target, name);
   }
 
   /** Calls, and returns an integer of a primitive type, or 1 or 0 for a boolean. */

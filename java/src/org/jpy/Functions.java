@@ -86,10 +86,11 @@ final class Functions {
     Method method = forms.get(0);
     MethodType shape = typeOf(method);
     MethodHandle call = MethodHandles.identity(Frame.class);
-    for (Class<?> parameter : shape.parameterList()) {
-      call = MethodHandles.collectArguments(adder(parameter), 0, call);
+    Signature signature = Signature.of(type).get(method);
+    for (int i = 0; i < shape.parameterCount(); i++) {
+      call = MethodHandles.collectArguments(adder(shape.parameterType(i), signature.copyName(i)), 0, call);
     }
-    call = MethodHandles.filterReturnValue(call, finisher(shape.returnType()));
+    call = MethodHandles.filterReturnValue(call, finisher(shape.returnType(), signature));
     call = MethodHandles.tryFinally(call, closer(shape.returnType()));
     MethodHandle open = own("open", Frame.class, int.class, PyObject.class);
     call =
@@ -111,8 +112,12 @@ final class Functions {
         .bindTo(call);
   }
 
-  private static MethodHandle adder(Class<?> type) throws ReflectiveOperationException {
+  private static MethodHandle adder(Class<?> type, String copyName) throws ReflectiveOperationException {
     MethodHandles.Lookup lookup = MethodHandles.lookup();
+    if (copyName != null) {
+      MethodHandle copy = lookup.findVirtual(Frame.class, "copy", methodType(Frame.class, Object.class, String.class));
+      return MethodHandles.insertArguments(copy, 2, copyName).asType(methodType(Frame.class, Frame.class, type));
+    }
     MethodHandle add =
         type.isPrimitive()
             ? lookup.findVirtual(Frame.class, "number", methodType(Frame.class, widest(type)))
@@ -131,10 +136,13 @@ final class Functions {
     return primitive == boolean.class ? boolean.class : long.class;
   }
 
-  private static MethodHandle finisher(Class<?> type) throws ReflectiveOperationException {
+  private static MethodHandle finisher(Class<?> type, Signature signature) throws ReflectiveOperationException {
     MethodHandles.Lookup lookup = MethodHandles.lookup();
     if (type == void.class) {
       return lookup.findVirtual(Frame.class, "toNothing", methodType(void.class));
+    } else if (!Target.isPlain(type)) {
+      MethodHandle finish = lookup.bind(signature, "finish", methodType(Object.class, Frame.class, boolean.class));
+      return MethodHandles.insertArguments(finish, 1, true).asType(methodType(type, Frame.class));
     }
     Class<?> made = type.isPrimitive() ? widest(type) : Object.class;
     String name = !type.isPrimitive() ? "to" : made == double.class ? "toDouble" : "toLong";
@@ -142,7 +150,7 @@ final class Functions {
         lookup.findVirtual(
             Frame.class, name, methodType(made == boolean.class ? long.class : made, Class.class));
     return MethodHandles.explicitCastArguments(
-        MethodHandles.insertArguments(finish, 1, type == Object.class ? Types.Loose.class : type),
+        MethodHandles.insertArguments(finish, 1, type),
         methodType(type, Frame.class));
   }
 

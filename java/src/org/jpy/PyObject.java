@@ -370,7 +370,11 @@ public class PyObject implements AutoCloseable {
         returnType, name, new Class<?>[] {type0, type1, type2}, new Object[] {arg0, arg1, arg2});
   }
 
-  /** Returns an implementation of an interface that calls the object. It shares this handle. */
+  /**
+   * Returns an implementation of an interface that calls the object. It shares this handle. Results
+   * get the declared types, as by {@link org.gojpy.Bridge#toJava}, and so may be lists, records or
+   * streams. Arguments stay Java objects, unless they are marked {@link org.gojpy.ByValue}.
+   */
   public <T> T createProxy(Class<T> type) {
     Objects.requireNonNull(type, "type must not be null");
     return type.cast(createProxy(PyLib.CallableKind.METHOD, type));
@@ -446,6 +450,26 @@ public class PyObject implements AutoCloseable {
     }
     found.close();
     return null;
+  }
+
+  /** Returns the value that came with the pointer, or null if none did. */
+  Value known() {
+    handle.check();
+    return switch (kind) {
+      case Abi.KIND_NONE -> new Value(Abi.FORM_NONE, null);
+      case Abi.KIND_BOOL -> new Value(Abi.FORM_BOOL, bits != 0);
+      case Abi.KIND_INT -> new Value(Abi.FORM_INT, bits);
+      case Abi.KIND_FLOAT -> new Value(Abi.FORM_FLOAT, Double.longBitsToDouble(bits));
+      case Abi.KIND_TEXT -> new Value(Abi.FORM_STR, text);
+      default -> null;
+    };
+  }
+
+  /** Returns another handle to the object. */
+  PyObject duplicate() {
+    try (Frame frame = Frame.value()) {
+      return frame.handle(this).toHandle();
+    }
   }
 
   boolean isUsable() {

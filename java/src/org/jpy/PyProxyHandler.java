@@ -11,6 +11,9 @@ final class PyProxyHandler implements InvocationHandler {
   private final PyObject target;
   private final boolean callable;
 
+  /** Those of the proxy's class. Threads that race to set it find the same. */
+  private Signature.Table signatures;
+
   private PyProxyHandler(PyObject target, boolean callable) {
     this.target = target;
     this.callable = callable;
@@ -60,22 +63,24 @@ final class PyProxyHandler implements InvocationHandler {
     if (method.isDefault()) {
       return invokeDefault(proxy, method, args);
     }
-    Class<?> result = method.getReturnType();
+    if (signatures == null) {
+      signatures = Signature.of(proxy.getClass());
+    }
+    Signature signature = signatures.get(method);
     if (callable) {
       try (Frame frame = Frame.open(Run.current(), 0, 1 + count)) {
-        frame.handle(target).addAll(count, args, method.getParameterTypes());
-        return frame.to(result == Object.class ? Types.Loose.class : result);
+        return signature.finish(signature.addAll(frame.handle(target), args), true);
       }
     }
     if (count == 0
-        && result == void.class
+        && method.getReturnType() == void.class
         && name.equals("close")
         && AutoCloseable.class.isAssignableFrom(owner)) {
       target.close();
       return null;
     }
     try (Frame frame = Frame.method(name, count)) {
-      return frame.handle(target).addAll(count, args, method.getParameterTypes()).to(result);
+      return signature.finish(signature.addAll(frame.handle(target), args), false);
     }
   }
 

@@ -21,8 +21,12 @@ final class Run {
   /** The module jpy._host. */
   final long host;
 
+  /** Whether {@link Coroutines} and {@link TimeLimit} have been used in it. */
+  volatile boolean hasCoroutines, hasLimits;
+
   private final long intern;
   private final Map<String, Long> names = new ConcurrentHashMap<>();
+  private final Map<String, Long> modules = new ConcurrentHashMap<>();
 
   private Run(int number, long host, long intern) {
     this.number = number;
@@ -37,7 +41,11 @@ final class Run {
   }
 
   static void end() {
+    Run ended = current;
     current = null;
+    if (ended != null && ended.hasCoroutines) {
+      Coroutines.abandon(ended);
+    }
   }
 
   static void configure(boolean onInit, int sample) {
@@ -57,6 +65,15 @@ final class Run {
   static int currentNumber() {
     Run run = current;
     return run == null ? -1 : run.number;
+  }
+
+  /** Returns a module of the jpy package, borrowed for the rest of the run. */
+  long module(String name) {
+    Long known = modules.get(name);
+    if (known == null) {
+      modules.put(name, known = TimeLimit.spare(TimeLimit.OWN_WORK, () -> PyLib.importModule(name)));
+    }
+    return known;
   }
 
   /** Returns the interned Python string, or 0 if there is no room for it. */

@@ -1,5 +1,6 @@
 package org.jpy;
 
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.ParameterizedType;
@@ -19,7 +20,18 @@ import java.util.Set;
 final class Target {
   private static final Target OBJECT = new Target(Object.class, List.of());
 
+  private static final ClassValue<Target> CLASSES =
+      new ClassValue<>() {
+        @Override
+        protected Target computeValue(Class<?> type) {
+          return of(type, Object.class);
+        }
+      };
+
   final Class<?> raw;
+
+  /** As {@link #isPlain} says. */
+  final boolean plain;
 
   /** The rule for each form, once it has been looked up. */
   final Conversions.Rule[] rules = new Conversions.Rule[Abi.FORMS];
@@ -33,6 +45,12 @@ final class Target {
   private Target(Class<?> raw, List<Target> arguments) {
     this.raw = raw;
     this.arguments = arguments;
+    plain = isPlain(raw);
+  }
+
+  /** Resolves a type that the program names, and keeps the answer for a class. */
+  static Target of(Type type) {
+    return type instanceof Class<?> plain ? CLASSES.get(plain) : of(type, new HashMap<>());
   }
 
   /** Resolves the type of a member as it is in receiver, which may bind variables of its bases. */
@@ -40,6 +58,11 @@ final class Target {
     Map<Type, Target> known = new HashMap<>();
     bindBases(receiver, known);
     return of(type, known);
+  }
+
+  /** Returns whether a type is a primitive, a box or String. */
+  static boolean isPlain(Class<?> type) {
+    return MethodType.methodType(type).unwrap().returnType().isPrimitive() || type == String.class;
   }
 
   private static void bindBases(Class<?> type, Map<Type, Target> known) {
@@ -123,7 +146,7 @@ final class Target {
     if (raw.isRecord() && records.add(raw)) {
       parts.addAll(shape().types());
     }
-    boolean holds = raw == PyObject.class;
+    boolean holds = raw == PyObject.class || Adapters.serves(raw);
     for (Target part : parts) {
       holds = holds || part.holdsHandles(records);
     }

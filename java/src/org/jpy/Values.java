@@ -22,9 +22,19 @@ final class Values {
   /** Converts a Python object. name begins the path in a refusal's message. */
   static Object toJava(PyObject object, Target target, String name) {
     try {
-      return target.raw == PyObject.class ? object : convert(object, target, 0);
+      return target.raw == PyObject.class ? object : convert(object, target, name, 0);
     } catch (Refusal e) {
       throw e.under(name);
+    }
+  }
+
+  /** As {@link #toJava}, and takes over the handle. */
+  static Object take(PyObject object, Target target, String name) {
+    if (target.raw == PyObject.class) {
+      return object;
+    }
+    try (object) {
+      return toJava(object, target, name);
     }
   }
 
@@ -39,13 +49,20 @@ final class Values {
   /** Converts a part of a value that crossed as a handle, which it takes over. */
   static Object fetch(PyObject object, Target target, int depth) {
     try (object) {
-      return convert(object, target, depth);
+      return convert(object, target, "item", depth);
     }
   }
 
-  private static Object convert(PyObject object, Target target, int depth) {
+  /** name is for the refusals that come later, from an iterator or a future. */
+  private static Object convert(PyObject object, Target target, String name, int depth) {
     if (depth > Abi.DEEPEST_VALUE) {
       throw Refusal.tooDeep();
+    }
+    Value known = target.plain || target.raw == Object.class ? object.known() : null;
+    if (known != null) {
+      return Conversions.convert(known, target, depth);
+    } else if (Adapters.serves(target) && !object.ask("is_java")) {
+      return Adapters.adapt(object, target, name);
     }
     Object answer;
     try (Frame frame = Frame.host("write_value", 2)) {

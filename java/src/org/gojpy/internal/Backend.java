@@ -1,6 +1,11 @@
 package org.gojpy.internal;
 
+import java.lang.reflect.Type;
+import java.time.Duration;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.List;
+import org.gojpy.Namespace;
 import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -50,6 +55,15 @@ public abstract class Backend {
   public abstract <T> T function(Class<T> type, PyObject callable);
 
   public abstract <R> R map(Class<R> resultType, PyObject function, Object column, Object[] more);
+
+  public abstract Object toJava(PyObject object, Type type);
+
+  public abstract PyObject toPython(Object value);
+
+  /** Without consumers nothing is captured. */
+  public abstract Namespace namespace(Consumer<String> out, Consumer<String> err);
+
+  public abstract <T> T within(Duration limit, Supplier<T> body) throws TimeoutException;
 
   public abstract <T> T interruptibly(Supplier<T> body);
 }

@@ -63,7 +63,7 @@ class ScriptEngineImpl extends AbstractScriptEngine implements Invocable {
   @Override
   public Object eval(String script, ScriptContext context) throws ScriptException {
     Objects.requireNonNull(script, "script must not be null");
-    return Variables.use(context, scope -> scope.call("run", script));
+    return Variables.use(context, scope -> scope.run(script));
   }
 
   @Override

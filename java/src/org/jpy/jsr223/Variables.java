@@ -8,6 +8,7 @@ import java.util.function.Function;
 import javax.script.Bindings;
 import javax.script.ScriptContext;
 import org.gojpy.Bridge;
+import org.gojpy.Namespace;
 import org.jpy.PyModule;
 import org.jpy.PyObject;
 
@@ -18,6 +19,9 @@ import org.jpy.PyObject;
 final class Variables {
   private static final Map<Bindings, Variables> ALL = new WeakHashMap<>();
 
+  private final Namespace namespace;
+
+  /** Tracks the changes in it. */
   private final PyObject python;
 
   /** What Python was last given, or gave. */
@@ -25,18 +29,28 @@ final class Variables {
 
   private Variables() {
     try (var scope = Bridge.scope()) {
-      python = scope.keep(PyModule.importModule("jpy._scripts").call("Scope"));
+      namespace = Bridge.namespace();
+      PyObject variables = namespace.eval("globals()", PyObject.class);
+      python = scope.keep(PyModule.importModule("jpy._scripts").call("Scope", variables));
     }
   }
 
+  /** Runs a script, and returns the value of its last statement if that is an expression. */
+  PyObject run(String script) {
+    if (script.contains("global")) {
+      python.call("declare", script).close();
+    }
+    return namespace.eval(script, PyObject.class);
+  }
+
   /** Gives Python the context's variables, lets the body use its scope, and stores what changed. */
-  static <T> T use(ScriptContext context, Function<PyObject, T> body) {
+  static <T> T use(ScriptContext context, Function<Variables, T> body) {
     Bindings own = context.getBindings(ScriptContext.ENGINE_SCOPE);
     Bindings shared = context.getBindings(ScriptContext.GLOBAL_SCOPE);
     Variables scope = of(own);
     scope.copyIn(own, shared);
     try {
-      return body.apply(scope.python);
+      return body.apply(scope);
     } finally {
       scope.copyOut(own, shared);
     }

@@ -1,0 +1,127 @@
+"""The Python half of org.gojpy.Namespace. Tracebacks leave this module's frames out."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import sys
+import threading
+from functools import partial
+from types import FunctionType
+
+TYPE_CHECKING = False  # Importing typing would slow every start.
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+_OUTPUT = "__output__"  # The variable that holds a namespace's two Java consumers.
+_installing = threading.Lock()
+
+
+class Namespace:
+    """Its attributes are the variables, so a proxy calls them directly. Only Java refers to it."""
+
+    __slots__ = ("__dict__", "_gojpy_closed")
+
+    def __del__(self) -> None:
+        """Java lets go when the last call has ended. Functions and their globals would wait for a collection."""
+        if hasattr(self, "_gojpy_closed"):
+            self.__dict__.clear()
+
+
+class _Captured(Namespace):
+    """Puts a frame with the variables under each call of a proxy, since the function may be an imported one."""
+
+    __slots__ = ()
+
+    def __getattribute__(self, name: str) -> Any:
+        found = object.__getattribute__(self, name)
+        if name.startswith("__") or not callable(found):
+            return found
+        return partial(FunctionType(_call.__code__, self.__dict__), found)
+
+
+def _call(function: Any, *args: object) -> object:
+    return function(*args)
+
+
+class _Router:
+    """Stands in for a standard stream.
+
+    It looks at the writer's stack and keeps no state. So it follows generators, coroutines and new threads, and a time
+    limit cannot leave it halfway.
+    """
+
+    def __init__(self, stream: Any, place: int) -> None:
+        vars(self).update(_stream=stream, _place=place)
+
+    def write(self, text: str) -> Any:
+        frame: Any = sys._getframe()
+        while frame is not None and (consumers := frame.f_globals.get(_OUTPUT)).__class__ is not _Consumers:
+            frame = frame.f_back
+        if frame is None:
+            return len(text) if self._stream is None else self._stream.write(text)
+        del frame
+        if not isinstance(text, str):
+            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
+        consumers[self._place].accept(text)
+        return len(text)
+
+    def writelines(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            self.write(line)
+
+    def flush(self) -> None:
+        if self._stream is not None:
+            self._stream.flush()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(vars(self).get("_stream"), name)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        setattr(self._stream, name, value)
+
+
+class _Consumers(tuple["Any", "Any"]):
+    __slots__ = ()
+
+
+def make(out: Any, err: Any) -> Namespace:
+    """Make a namespace, whose output goes to the Java consumers if there are any."""
+    variables: dict[str, Any] = {"__name__": "__main__", "__builtins__": vars(builtins)}
+    if out is not None:
+        variables[_OUTPUT] = _Consumers((out, err))
+        with _installing:
+            for place, name in enumerate(("stdout", "stderr")):
+                if not isinstance(getattr(sys, name), _Router):
+                    setattr(sys, name, _Router(getattr(sys, name), place))
+    made = Namespace() if out is None else _Captured()
+    made.__dict__ = variables
+    return made
+
+
+def execute(namespace: Namespace, source: str) -> None:
+    exec(compile(source, "<string>", "exec", dont_inherit=True), namespace.__dict__)
+
+
+def evaluate(namespace: Namespace, source: str) -> object:
+    """Run code, and return the value of its last statement if that is an expression."""
+    tree: Any = compile(source, "<string>", "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+    last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
+    if tree.body:
+        exec(compile(tree, "<string>", "exec", dont_inherit=True), namespace.__dict__)
+    if last is None:
+        return None
+    return eval(compile(ast.Expression(last.value), "<string>", "eval", dont_inherit=True), namespace.__dict__)
+
+
+def read(namespace: Namespace, name: str) -> object:
+    return namespace.__dict__[name]
+
+
+def write(namespace: Namespace, name: str, value: object) -> None:
+    namespace.__dict__[name] = value
+
+
+def close(namespace: Any, _cause: None) -> None:
+    namespace._gojpy_closed = True
