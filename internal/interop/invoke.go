@@ -51,6 +51,15 @@ func dropMismatch() bool {
 
 func (s scope) deliver(result cpy.Ptr, want int32) (ref jni.Ref, ok bool) {
 	defer cpy.Recover()
+	if want > abi.ClassVoid && want < abi.ClassString && result.Classify().Kind == abi.KindObject {
+		// It may stand for a number, as NumPy's scalars do.
+		box := s.class(abi.ClassBoxes + (want-abi.ClassPrimitives)%int32(len(abi.Primitives)))
+		if box == nil {
+			return 0, false
+		}
+		value, ok := s.assign(result, box, cpy.None)
+		return value.Ref(), ok
+	}
 	if target := s.class(want); target != nil {
 		return s.toJava(result, target)
 	}

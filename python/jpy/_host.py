@@ -89,7 +89,7 @@ def read_value(parts: object) -> object:
 
 def prepare_for_limits() -> None:
     """Import what calls and their errors need, since an import that is cut short may leave a lock behind."""
-    for name in ("traceback", "ast", "datetime", "decimal", "jpy._values"):
+    for name in ("traceback", "ast", "datetime", "jpy._values"):
         import_module(name)
 
 

@@ -106,10 +106,15 @@ def execute(namespace: Namespace, source: str) -> None:
 
 def evaluate(namespace: Namespace, source: str) -> object:
     """Run code, and return the value of its last statement if that is an expression."""
+    try:
+        expression = compile(source, "<string>", "eval", dont_inherit=True)
+    except SyntaxError:
+        pass
+    else:
+        return eval(expression, namespace.__dict__)
     tree: Any = compile(source, "<string>", "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
     last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
-    if tree.body:
-        exec(compile(tree, "<string>", "exec", dont_inherit=True), namespace.__dict__)
+    exec(compile(tree, "<string>", "exec", dont_inherit=True), namespace.__dict__)
     if last is None:
         return None
     return eval(compile(ast.Expression(last.value), "<string>", "eval", dont_inherit=True), namespace.__dict__)

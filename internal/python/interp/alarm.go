@@ -15,6 +15,7 @@ const alarmRepeat = 100 * time.Millisecond
 type Alarm struct {
 	target cpy.Target
 	thread uint64
+	run    uint32 // the start of a later one must not be cut short
 	outer  *Alarm
 
 	// The lock is taken with the GIL, and nothing blocks under it.
@@ -45,7 +46,7 @@ func SetAlarm(limit time.Duration) (*Alarm, error) {
 			return nil, err
 		}
 	}
-	a := &Alarm{target: cpy.Self(), thread: cpy.Ident()}
+	a := &Alarm{target: cpy.Self(), thread: cpy.Ident(), run: cpy.Run()}
 	a.outer = innermostAlarm()
 	innermostAlarms.Store(a.thread, a)
 	a.lock.Lock()
@@ -96,6 +97,9 @@ func (*Alarm) postpone() time.Duration { return alarmRepeat }
 // fire returns when it is to be called next.
 func (a *Alarm) fire() time.Duration {
 	const retry = 5 * time.Millisecond
+	if a.run != cpy.Run() {
+		return alarmRepeat
+	}
 	if time.Now().Before(a.spared) || !a.target.Interrupt() {
 		return retry
 	}

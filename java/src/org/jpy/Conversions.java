@@ -282,7 +282,7 @@ final class Conversions {
   static int rank(int fullForm, int typeId) {
     int form = fullForm & 0xFF;
     Class<?> type = Types.byId(typeId);
-    if (isOptional(type) || Scalars.needsZone(form, type)) {
+    if (Target.isOptional(type) || Scalars.needsZone(form, type)) {
       return 2; // The latter only so that the error can say what is missing.
     } else if (form == Abi.FORM_JAVA || rule(form, type) == null) {
       return 0;
@@ -314,17 +314,6 @@ final class Conversions {
     return wanted == own ? 95 : place < 0 ? 0 : ITEM_BY_ITEM + place;
   }
 
-  static boolean isAnOptional(Object value) {
-    return value != null && isOptional(value.getClass());
-  }
-
-  private static boolean isOptional(Class<?> type) {
-    return type == Optional.class
-        || type == OptionalInt.class
-        || type == OptionalLong.class
-        || type == OptionalDouble.class;
-  }
-
   /** Converts a value that lies in depth containers. A primitive target gives its box. */
   static Object convert(Value value, Target target, int depth) {
     int form = value.form();
@@ -349,7 +338,7 @@ final class Conversions {
       return raw == PyObject.class ? content : Values.fetch((PyObject) content, target, depth);
     } else if (form == Abi.FORM_JAVA && raw.isInstance(content)) {
       return content;
-    } else if (isOptional(raw)) {
+    } else if (Target.isOptional(raw)) {
       return Containers.optional(value, target, depth);
     } else if (form == Abi.FORM_NONE && !raw.isPrimitive()) {
       return null;

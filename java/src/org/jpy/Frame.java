@@ -170,8 +170,7 @@ final class Frame implements AutoCloseable {
 
   /** Adds a copy of a value in Python's own types. name begins the path in a refusal's message. */
   Frame copy(Object value, String name) {
-    int form = Conversions.form(value);
-    if (value instanceof String || form <= Abi.FORM_FLOAT && form != Abi.FORM_BIG_INT && !Conversions.isAnOptional(value)) {
+    if (value == null || value instanceof PyObject || Target.isPlain(value.getClass())) {
       return add(value);
     }
     try (PyObject copy = Values.toPython(value, name)) {

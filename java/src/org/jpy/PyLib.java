@@ -163,7 +163,7 @@ public class PyLib {
   }
 
   static void stopPython0() {
-    Natives.ask(Abi.ASK_STOP);
+    TimeLimit.spare(TimeLimit.OWN_WORK, () -> Natives.ask(Abi.ASK_STOP));
   }
 
   /** Chooses the Python installation for the next start. It refuses 256 characters or more. */

@@ -45,7 +45,8 @@ final class Signature {
   /** Is null if jpy's rules are all that the result needs. */
   private final Target target;
 
-  private final boolean adapted;
+  /** Whether jpy's rules would misread the result: None for an Optional, or a callable context. */
+  private final boolean skipsJpy;
 
   private Signature(Method method, Class<?> receiver) {
     name = method.getName();
@@ -60,7 +61,7 @@ final class Signature {
     Target resolved = Target.isPlain(method.getReturnType()) ? null : resolve(method, receiver);
     result = resolved == null ? method.getReturnType() : resolved.raw;
     target = Target.isPlain(result) || PyObject.class.isAssignableFrom(result) ? null : resolved;
-    adapted = target != null && Adapters.serves(target);
+    skipsJpy = target != null && (Target.isOptional(result) || Adapters.serves(result));
   }
 
   static Table of(Class<?> receiver) {
@@ -110,7 +111,7 @@ final class Signature {
   Object finish(Frame frame, boolean loose) {
     if (target == null) {
       return frame.to(result);
-    } else if (adapted) {
+    } else if (skipsJpy) {
       return Values.take(frame.toHandle(), target, name);
     }
     return frame.to(loose && result == Object.class ? Types.Loose.class : result, target, name);

@@ -1,6 +1,5 @@
 package org.jpy;
 
-import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.ParameterizedType;
@@ -14,10 +13,17 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /** A declared type with its variables and wildcards resolved. Keep it: it remembers its rules. */
 final class Target {
+  private static final Set<Class<?>> PLAIN =
+      Set.of(Boolean.class, Byte.class, Character.class, Short.class, Integer.class, Long.class, Float.class, Double.class, Void.class, String.class);
+
   private static final Target OBJECT = new Target(Object.class, List.of());
 
   private static final ClassValue<Target> CLASSES =
@@ -62,7 +68,14 @@ final class Target {
 
   /** Returns whether a type is a primitive, a box or String. */
   static boolean isPlain(Class<?> type) {
-    return MethodType.methodType(type).unwrap().returnType().isPrimitive() || type == String.class;
+    return type.isPrimitive() || PLAIN.contains(type);
+  }
+
+  static boolean isOptional(Class<?> type) {
+    return type == Optional.class
+        || type == OptionalInt.class
+        || type == OptionalLong.class
+        || type == OptionalDouble.class;
   }
 
   private static void bindBases(Class<?> type, Map<Type, Target> known) {

@@ -1,0 +1,156 @@
+package typed;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assertions.fail;
+
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Random;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import org.gojpy.Bridge;
+import org.gojpy.Entered;
+import org.gojpy.PythonException;
+import org.jpy.KeyError;
+import org.jpy.PyLib;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Bridge.within. */
+class TimeLimitTest extends Base {
+  interface Work {
+    void spin();
+
+    long count(long n);
+
+    void stubborn();
+
+    Entered<Void> resource();
+  }
+
+  private static final Duration SHORT = Duration.ofMillis(30), ENDLESS = ChronoUnit.FOREVER.getDuration();
+
+  private Work work;
+
+  @BeforeEach
+  void define() {
+    work =
+        implement(
+            Work.class,
+            """
+            import contextlib, time
+            log = []
+            def spin():
+                while True: pass
+            def count(n): return sum(1 for _ in range(n))
+            def stubborn():
+                for _ in range(2):
+                    try: spin()
+                    except BaseException: log.append('caught')
+            @contextlib.contextmanager
+            def resource():
+                yield
+                log.append(count(1000))
+            """);
+  }
+
+  @Test
+  void aCallInTimeIsAsWithoutALimit() throws TimeoutException {
+    assertEquals(3, Bridge.within(ENDLESS, () -> work.count(3)));
+    assertThrows(KeyError.class, () -> Bridge.within(ENDLESS, () -> python.exec("{}[1]")));
+    assertThrows(TimeoutException.class, () -> Bridge.within(Duration.ZERO, () -> fail("it ran")));
+  }
+
+  @Test
+  void aLoopIsEndedAndTheCauseSaysWhere() {
+    Duration limit = Duration.ofMillis(300);
+    Throwable cause = fails(TimeoutException.class, "0.3s", () -> Bridge.within(limit, work::spin)).getCause();
+    assertEquals("KeyboardInterrupt", PythonException.of(cause).getType());
+    assertTrue(cause.getMessage().contains("in spin"), cause::getMessage);
+    assertEquals(100_000, work.count(100_000));
+  }
+
+  @Test
+  void catchingTheInterruptionDoesNotHelp() {
+    assertThrows(TimeoutException.class, () -> Bridge.within(Duration.ofMillis(200), work::stubborn));
+    assertPython("['caught', 'caught']", "log");
+  }
+
+  @Test
+  void aSleepEndsFirst() {
+    assertThrows(TimeoutException.class, () -> Bridge.within(SHORT, () -> python.exec("time.sleep(0.1)")));
+    assertEquals(1000, work.count(1000));
+  }
+
+  @Test
+  void limitsNest() throws TimeoutException {
+    long after =
+        Bridge.within(
+            ENDLESS,
+            () -> {
+              assertThrows(TimeoutException.class, () -> Bridge.within(SHORT, work::spin));
+              return work.count(100_000);
+            });
+    assertEquals(100_000, after);
+    Runnable inner = () -> assertThrows(RuntimeException.class, () -> Bridge.within(ENDLESS, work::spin));
+    assertThrows(TimeoutException.class, () -> Bridge.within(SHORT, inner));
+  }
+
+  @Test
+  void aResourceIsFreedAfterTheLimit() {
+    Duration limit = Duration.ofMillis(400);
+    Runnable body =
+        () -> {
+          try (Entered<Void> resource = work.resource()) {
+            resource.value();
+            outwait(limit.plus(SHORT));
+          }
+          work.spin();
+        };
+    assertThrows(TimeoutException.class, () -> Bridge.within(limit, body));
+    assertPython("[1000]", "log");
+  }
+
+  private static void outwait(Duration span) {
+    for (long end = System.nanoTime() + span.toNanos(); System.nanoTime() < end; ) {
+      LockSupport.parkNanos(end - System.nanoTime());
+    }
+  }
+
+  @Test
+  void aLimitOutlivesARestart() {
+    Runnable body =
+        () -> {
+          PyLib.stopPython();
+          start();
+          outwait(SHORT);
+        };
+    assertThrows(TimeoutException.class, () -> Bridge.within(SHORT, body));
+    assertFalse(python.eval("any(n < 0 for n in range(1000))", boolean.class));
+  }
+
+  /** The limits fall in the queue for the GIL, in Python, and just as the calls end. */
+  @Test
+  void amongManyThreadsNoInterruptionReachesALaterCall() throws Exception {
+    inThreads(
+        100,
+        seed ->
+            () -> {
+              Random random = new Random(seed);
+              assertThrows(TimeoutException.class, () -> Bridge.within(Duration.ofMillis(1), work::spin));
+              for (int round = 0; round < 20; round++) {
+                long n = random.nextInt(3000);
+                try {
+                  assertEquals(n, Bridge.within(Duration.ofNanos(1L << random.nextInt(12, 24)), () -> work.count(n)));
+                } catch (TimeoutException e) {
+                  // Either may happen.
+                }
+                assertEquals(200, work.count(200));
+              }
+              return null;
+            });
+  }
+}
