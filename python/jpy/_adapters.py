@@ -9,7 +9,14 @@ TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
     from typing import Any
 
-_HAVE_ITEMS = (_abi.FORM_LIST, _abi.FORM_TUPLE, _abi.FORM_SET, _abi.FORM_ITERABLE, _abi.FORM_NAMED_TUPLE, _abi.FORM_ARRAY)
+_HAVE_ITEMS = (
+    _abi.FORM_LIST,
+    _abi.FORM_TUPLE,
+    _abi.FORM_SET,
+    _abi.FORM_ITERABLE,
+    _abi.FORM_NAMED_TUPLE,
+    _abi.FORM_ARRAY,
+)
 
 
 def iterate(value: Any) -> object:

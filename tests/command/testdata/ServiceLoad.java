@@ -36,7 +36,16 @@ final class ServiceLoad {
 
   private static void run(String folder, int rounds, int clients, int requests) throws Exception {
     var address = ScoringService.start(folder, 0).getAddress();
-    URL url = new URI("http", null, address.getAddress().getHostAddress(), address.getPort(), "/score", null, null).toURL();
+    URL url =
+        new URI(
+                "http",
+                null,
+                address.getAddress().getHostAddress(),
+                address.getPort(),
+                "/score",
+                null,
+                null)
+            .toURL();
     LongSupplier left = Bridge.watchHandles();
     String first;
     do {
@@ -61,7 +70,8 @@ final class ServiceLoad {
         done.get();
       }
       System.out.printf(
-          "scores %s timeouts %s threads %s kB %s%n", SCORES, TIMEOUTS, status("Threads:"), status("VmRSS:"));
+          "scores %s timeouts %s threads %s kB %s%n",
+          SCORES, TIMEOUTS, status("Threads:"), status("VmRSS:"));
     }
     System.out.println("handles left " + left.getAsLong());
   }
@@ -71,7 +81,8 @@ final class ServiceLoad {
     connection.setDoOutput(true);
     connection.getOutputStream().write(body.getBytes(StandardCharsets.UTF_8));
     int status = connection.getResponseCode();
-    try (InputStream in = status == 200 ? connection.getInputStream() : connection.getErrorStream()) {
+    try (InputStream in =
+        status == 200 ? connection.getInputStream() : connection.getErrorStream()) {
       return status + " " + new String(in.readAllBytes(), StandardCharsets.UTF_8).strip();
     }
   }

@@ -113,7 +113,9 @@ class DeclaredTypesTest extends Base {
     holder.setAttribute("own", own);
     python.set("holder", holder);
     Shop shop =
-        implement(Shop.class, "numbers = lambda: holder.own\norders = lambda: None\nanything = lambda: 1");
+        implement(
+            Shop.class,
+            "numbers = lambda: holder.own\norders = lambda: None\nanything = lambda: 1");
     assertSame(own, shop.numbers());
     assertNull(shop.orders());
     assertEquals((byte) 1, shop.anything());

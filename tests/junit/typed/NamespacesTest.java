@@ -36,7 +36,8 @@ class NamespacesTest extends Base {
               try (Namespace own = Bridge.namespace()) {
                 own.set("n", n);
                 own.exec("def add(k): return n + k");
-                assertEquals(List.of(n + 1L), own.eval("k = 1\n[add(k)]", new TypeOf<List<Long>>() {}));
+                assertEquals(
+                    List.of(n + 1L), own.eval("k = 1\n[add(k)]", new TypeOf<List<Long>>() {}));
                 assertFalse(own.eval("'shared' in globals()", boolean.class));
                 python.set("from" + n, n);
                 assertEquals(3 + n, python.eval("sum(shared) + from" + n, int.class));
@@ -49,14 +50,19 @@ class NamespacesTest extends Base {
 
   @Test
   void closingReleasesTheVariablesOnceCallsHaveEnded() throws Exception {
-    python.exec("import gc, threading\ngc.disable()\nlog = []\ninside, go = threading.Event(), threading.Event()");
+    python.exec(
+        "import gc, threading\n"
+            + "gc.disable()\n"
+            + "log = []\n"
+            + "inside, go = threading.Event(), threading.Event()");
     Namespace own = Bridge.namespace();
     for (String name : List.of("log", "inside", "go")) {
       own.set(name, python.get(name, PyObject.class));
     }
     own.exec("import weakref\ndef cycle(): pass\nweakref.finalize(cycle, log.append, 'freed')");
     Runnable proxy = own.createProxy(Runnable.class);
-    FutureTask<Boolean> call = inThread(() -> own.eval("inside.set()\ngo.wait()\ncallable(cycle)", boolean.class));
+    FutureTask<Boolean> call =
+        inThread(() -> own.eval("inside.set()\ngo.wait()\ncallable(cycle)", boolean.class));
     python.exec("inside.wait()");
     own.close();
     own.close();

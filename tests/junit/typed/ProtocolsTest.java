@@ -131,10 +131,13 @@ class ProtocolsTest extends Base {
 
   @Test
   void theyNestAndRefuseWhatLacksTheProtocol() {
-    var nested = python.eval("{'a': count(), 'b': None}", new TypeOf<Map<String, Optional<Iterator<Long>>>>() {});
+    var nested =
+        python.eval(
+            "{'a': count(), 'b': None}", new TypeOf<Map<String, Optional<Iterator<Long>>>>() {});
     assertEquals(0, nested.get("a").orElseThrow().next());
     assertEquals(Optional.empty(), nested.get("b"));
-    for (Class<?> type : List.of(Stream.class, Entered.class, AutoCloseable.class, CompletableFuture.class)) {
+    for (Class<?> type :
+        List.of(Stream.class, Entered.class, AutoCloseable.class, CompletableFuture.class)) {
       refused(
           "value: cannot convert a Python 'str' to a Java '" + type.getName() + "'",
           () -> python.eval("'text'", type));
@@ -156,7 +159,8 @@ class ProtocolsTest extends Base {
         "transaction.__enter__(): cannot convert a Python 'str' to a Java 'java.lang.Long'",
         () -> api.transaction("seven"));
     assertPython(
-        "['commit', 'rollback IllegalStateException', 'commit', 'called', 'rollback Refusal']", "log");
+        "['commit', 'rollback IllegalStateException', 'commit', 'called', 'rollback Refusal']",
+        "log");
   }
 
   @Test
@@ -186,10 +190,16 @@ class ProtocolsTest extends Base {
 
   @Test
   void aCoroutinesFailureIsItsFutures() throws Exception {
-    Throwable exit = assertThrows(ExecutionException.class, api.evaluate("sys.exit(3)")::get).getCause();
+    Throwable exit =
+        assertThrows(ExecutionException.class, api.evaluate("sys.exit(3)")::get).getCause();
     assertEquals("SystemExit", PythonException.of(exit).getType());
-    assertInstanceOf(KeyError.class, assertThrows(ExecutionException.class, api.evaluate("{}[1]")::get).getCause());
-    fails(ExecutionException.class, "evaluate: cannot convert a Python 'str'", api.evaluate("''")::get);
+    assertInstanceOf(
+        KeyError.class,
+        assertThrows(ExecutionException.class, api.evaluate("{}[1]")::get).getCause());
+    fails(
+        ExecutionException.class,
+        "evaluate: cannot convert a Python 'str'",
+        api.evaluate("''")::get);
     assertEquals(2, api.evaluate("2").get());
   }
 

@@ -72,8 +72,12 @@ class RoundTripTest extends Base {
     Arrayed echo(Arrayed value);
   }
 
-  private static final long[] EDGES = {0, 1, -1, 127, 128, 1L << 31, Long.MIN_VALUE, Long.MAX_VALUE};
-  private static final double[] REALS = {-0.0, Double.NaN, Double.NEGATIVE_INFINITY, Double.MIN_VALUE};
+  private static final long[] EDGES = {
+    0, 1, -1, 127, 128, 1L << 31, Long.MIN_VALUE, Long.MAX_VALUE
+  };
+  private static final double[] REALS = {
+    -0.0, Double.NaN, Double.NEGATIVE_INFINITY, Double.MIN_VALUE
+  };
   private static final String UNITS = "\0\1a'é€\ud83d\ude00\udc00\n";
 
   private Random random;
@@ -93,11 +97,15 @@ class RoundTripTest extends Base {
   }
 
   private long whole() {
-    return random.nextBoolean() ? EDGES[random.nextInt(EDGES.length)] : random.nextLong() >> random.nextInt(64);
+    return random.nextBoolean()
+        ? EDGES[random.nextInt(EDGES.length)]
+        : random.nextLong() >> random.nextInt(64);
   }
 
   private double real() {
-    return random.nextBoolean() ? REALS[random.nextInt(REALS.length)] : Double.longBitsToDouble(random.nextLong());
+    return random.nextBoolean()
+        ? REALS[random.nextInt(REALS.length)]
+        : Double.longBitsToDouble(random.nextLong());
   }
 
   private String text() {
@@ -181,7 +189,8 @@ class RoundTripTest extends Base {
       Arrayed value =
           new Arrayed(
               some(() -> tree(2)).toArray(Tree[]::new),
-              some(() -> some(this::whole).stream().mapToLong(n -> n).toArray()).toArray(long[][]::new),
+              some(() -> some(this::whole).stream().mapToLong(n -> n).toArray())
+                  .toArray(long[][]::new),
               big().toByteArray(),
               some(this::real).stream().mapToDouble(x -> x).toArray());
       Arrayed back = List.of(proxy, function, variable).get(seed % 3).echo(value);

@@ -31,7 +31,8 @@ class TimeLimitTest extends Base {
     Entered<Void> resource();
   }
 
-  private static final Duration SHORT = Duration.ofMillis(30), ENDLESS = ChronoUnit.FOREVER.getDuration();
+  private static final Duration SHORT = Duration.ofMillis(30),
+      ENDLESS = ChronoUnit.FOREVER.getDuration();
 
   private Work work;
 
@@ -67,7 +68,8 @@ class TimeLimitTest extends Base {
   @Test
   void aLoopIsEndedAndTheCauseSaysWhere() {
     Duration limit = Duration.ofMillis(300);
-    Throwable cause = fails(TimeoutException.class, "0.3s", () -> Bridge.within(limit, work::spin)).getCause();
+    Throwable cause =
+        fails(TimeoutException.class, "0.3s", () -> Bridge.within(limit, work::spin)).getCause();
     assertEquals("KeyboardInterrupt", PythonException.of(cause).getType());
     assertTrue(cause.getMessage().contains("in spin"), cause::getMessage);
     assertEquals(100_000, work.count(100_000));
@@ -75,13 +77,15 @@ class TimeLimitTest extends Base {
 
   @Test
   void catchingTheInterruptionDoesNotHelp() {
-    assertThrows(TimeoutException.class, () -> Bridge.within(Duration.ofMillis(200), work::stubborn));
+    assertThrows(
+        TimeoutException.class, () -> Bridge.within(Duration.ofMillis(200), work::stubborn));
     assertPython("['caught', 'caught']", "log");
   }
 
   @Test
   void aSleepEndsFirst() {
-    assertThrows(TimeoutException.class, () -> Bridge.within(SHORT, () -> python.exec("time.sleep(0.1)")));
+    assertThrows(
+        TimeoutException.class, () -> Bridge.within(SHORT, () -> python.exec("time.sleep(0.1)")));
     assertEquals(1000, work.count(1000));
   }
 
@@ -95,7 +99,8 @@ class TimeLimitTest extends Base {
               return work.count(100_000);
             });
     assertEquals(100_000, after);
-    Runnable inner = () -> assertThrows(RuntimeException.class, () -> Bridge.within(ENDLESS, work::spin));
+    Runnable inner =
+        () -> assertThrows(RuntimeException.class, () -> Bridge.within(ENDLESS, work::spin));
     assertThrows(TimeoutException.class, () -> Bridge.within(SHORT, inner));
   }
 
@@ -140,11 +145,15 @@ class TimeLimitTest extends Base {
         seed ->
             () -> {
               Random random = new Random(seed);
-              assertThrows(TimeoutException.class, () -> Bridge.within(Duration.ofMillis(1), work::spin));
+              assertThrows(
+                  TimeoutException.class, () -> Bridge.within(Duration.ofMillis(1), work::spin));
               for (int round = 0; round < 20; round++) {
                 long n = random.nextInt(3000);
                 try {
-                  assertEquals(n, Bridge.within(Duration.ofNanos(1L << random.nextInt(12, 24)), () -> work.count(n)));
+                  assertEquals(
+                      n,
+                      Bridge.within(
+                          Duration.ofNanos(1L << random.nextInt(12, 24)), () -> work.count(n)));
                 } catch (TimeoutException e) {
                   // Either may happen.
                 }

@@ -1,17 +1,19 @@
 package org.gojpy;
 
-import java.util.Objects;
 import java.time.Duration;
-import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.gojpy.internal.Backend;
 import org.jpy.PyObject;
 
-/** Namespaces, conversions, time limits, counters, leak reports, and all else that jpy's API lacks. */
+/**
+ * Namespaces, conversions, time limits, counters, leak reports, and all else that jpy's API lacks.
+ */
 public final class Bridge {
   /**
    * What a cycle pass freed.
@@ -88,8 +90,8 @@ public final class Bridge {
   /**
    * Implements an interface that has one abstract method by calling a Python function. This is the
    * fastest way to call one: it looks nothing up, and neither boxes primitives nor makes a handle
-   * for them. The result shares the handle, so it works until that is closed. Other values
-   * convert as they do for {@link PyObject#createProxy(Class)}.
+   * for them. The result shares the handle, so it works until that is closed. Other values convert
+   * as they do for {@link PyObject#createProxy(Class)}.
    *
    * <pre>{@code
    * DoubleUnaryOperator root = Bridge.function(DoubleUnaryOperator.class, math.getAttribute("sqrt"));

@@ -20,7 +20,9 @@ public interface Namespace extends AutoCloseable {
   /** Runs statements. */
   void exec(String code);
 
-  /** Returns the value of an expression. Statements may come first; after no expression it is None. */
+  /**
+   * Returns the value of an expression. Statements may come first; after no expression it is None.
+   */
   <T> T eval(String code, Class<T> type);
 
   /** As {@link #eval(String, Class)}, for a type with arguments. */

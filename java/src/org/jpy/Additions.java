@@ -1,14 +1,14 @@
 package org.jpy;
 
-import java.util.LinkedHashMap;
 import java.lang.reflect.Type;
 import java.time.Duration;
-import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.gojpy.Bridge;
@@ -110,7 +110,9 @@ final class Additions extends Backend {
   @Override
   public Object toJava(PyObject object, Type type) {
     Target target = Target.of(type);
-    return target.raw == PyObject.class ? object.duplicate() : Values.toJava(object, target, "value");
+    return target.raw == PyObject.class
+        ? object.duplicate()
+        : Values.toJava(object, target, "value");
   }
 
   @Override

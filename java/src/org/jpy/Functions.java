@@ -88,7 +88,9 @@ final class Functions {
     MethodHandle call = MethodHandles.identity(Frame.class);
     Signature signature = Signature.of(type).get(method);
     for (int i = 0; i < shape.parameterCount(); i++) {
-      call = MethodHandles.collectArguments(adder(shape.parameterType(i), signature.copyName(i)), 0, call);
+      call =
+          MethodHandles.collectArguments(
+              adder(shape.parameterType(i), signature.copyName(i)), 0, call);
     }
     call = MethodHandles.filterReturnValue(call, finisher(shape.returnType(), signature));
     call = MethodHandles.tryFinally(call, closer(shape.returnType()));
@@ -112,11 +114,15 @@ final class Functions {
         .bindTo(call);
   }
 
-  private static MethodHandle adder(Class<?> type, String copyName) throws ReflectiveOperationException {
+  private static MethodHandle adder(Class<?> type, String copyName)
+      throws ReflectiveOperationException {
     MethodHandles.Lookup lookup = MethodHandles.lookup();
     if (copyName != null) {
-      MethodHandle copy = lookup.findVirtual(Frame.class, "copy", methodType(Frame.class, Object.class, String.class));
-      return MethodHandles.insertArguments(copy, 2, copyName).asType(methodType(Frame.class, Frame.class, type));
+      MethodHandle copy =
+          lookup.findVirtual(
+              Frame.class, "copy", methodType(Frame.class, Object.class, String.class));
+      return MethodHandles.insertArguments(copy, 2, copyName)
+          .asType(methodType(Frame.class, Frame.class, type));
     }
     MethodHandle add =
         type.isPrimitive()
@@ -136,12 +142,14 @@ final class Functions {
     return primitive == boolean.class ? boolean.class : long.class;
   }
 
-  private static MethodHandle finisher(Class<?> type, Signature signature) throws ReflectiveOperationException {
+  private static MethodHandle finisher(Class<?> type, Signature signature)
+      throws ReflectiveOperationException {
     MethodHandles.Lookup lookup = MethodHandles.lookup();
     if (type == void.class) {
       return lookup.findVirtual(Frame.class, "toNothing", methodType(void.class));
     } else if (!Target.isPlain(type)) {
-      MethodHandle finish = lookup.bind(signature, "finish", methodType(Object.class, Frame.class, boolean.class));
+      MethodHandle finish =
+          lookup.bind(signature, "finish", methodType(Object.class, Frame.class, boolean.class));
       return MethodHandles.insertArguments(finish, 1, true).asType(methodType(type, Frame.class));
     }
     Class<?> made = type.isPrimitive() ? widest(type) : Object.class;
@@ -150,8 +158,7 @@ final class Functions {
         lookup.findVirtual(
             Frame.class, name, methodType(made == boolean.class ? long.class : made, Class.class));
     return MethodHandles.explicitCastArguments(
-        MethodHandles.insertArguments(finish, 1, type),
-        methodType(type, Frame.class));
+        MethodHandles.insertArguments(finish, 1, type), methodType(type, Frame.class));
   }
 
   /** Takes what was thrown, the result if there is one, and the frame. */

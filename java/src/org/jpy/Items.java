@@ -42,14 +42,16 @@ final class Items implements Iterator<Object>, AutoCloseable {
     } else if (raw == LongStream.class) {
       return new Items(iterator, Target.of(long.class), name).stream().mapToLong(n -> (long) n);
     } else if (raw == DoubleStream.class) {
-      return new Items(iterator, Target.of(double.class), name).stream().mapToDouble(n -> (double) n);
+      return new Items(iterator, Target.of(double.class), name)
+          .stream().mapToDouble(n -> (double) n);
     }
     Items items = new Items(iterator, target.argument(0), name);
     return raw == Stream.class ? items.stream() : items;
   }
 
   private Stream<Object> stream() {
-    return StreamSupport.stream(Spliterators.spliteratorUnknownSize(this, Spliterator.ORDERED), false)
+    return StreamSupport.stream(
+            Spliterators.spliteratorUnknownSize(this, Spliterator.ORDERED), false)
         .onClose(this::close);
   }
 

@@ -71,7 +71,8 @@ final class Run {
   long module(String name) {
     Long known = modules.get(name);
     if (known == null) {
-      modules.put(name, known = TimeLimit.spare(TimeLimit.OWN_WORK, () -> PyLib.importModule(name)));
+      modules.put(
+          name, known = TimeLimit.spare(TimeLimit.OWN_WORK, () -> PyLib.importModule(name)));
     }
     return known;
   }

@@ -154,7 +154,10 @@ final class TapeWriter {
 
   private void nanoseconds(long count, Object value) {
     if (count % 1000 != 0 && !truncate) {
-      throw Refusal.of("Python cannot hold the nanoseconds of " + value + " (pass truncate=True, or in Java use truncatedTo(MICROS))");
+      throw Refusal.of(
+          "Python cannot hold the nanoseconds of "
+              + value
+              + " (pass truncate=True, or in Java use truncatedTo(MICROS))");
     }
     word(count);
   }

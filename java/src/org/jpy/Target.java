@@ -22,7 +22,17 @@ import java.util.Set;
 /** A declared type with its variables and wildcards resolved. Keep it: it remembers its rules. */
 final class Target {
   private static final Set<Class<?>> PLAIN =
-      Set.of(Boolean.class, Byte.class, Character.class, Short.class, Integer.class, Long.class, Float.class, Double.class, Void.class, String.class);
+      Set.of(
+          Boolean.class,
+          Byte.class,
+          Character.class,
+          Short.class,
+          Integer.class,
+          Long.class,
+          Float.class,
+          Double.class,
+          Void.class,
+          String.class);
 
   private static final Target OBJECT = new Target(Object.class, List.of());
 

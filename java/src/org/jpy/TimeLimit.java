@@ -67,7 +67,8 @@ final class TimeLimit<T> implements LongFunction<T> {
 
   private static TimeoutException timeout(Duration limit, Throwable cause) {
     String span = limit.toString().substring(2).toLowerCase(Locale.ROOT);
-    TimeoutException made = new TimeoutException("the call into Python outlasted its limit of " + span);
+    TimeoutException made =
+        new TimeoutException("the call into Python outlasted its limit of " + span);
     return cause == null ? made : (TimeoutException) made.initCause(cause);
   }
 

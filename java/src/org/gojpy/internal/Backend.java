@@ -2,14 +2,14 @@ package org.gojpy.internal;
 
 import java.lang.reflect.Type;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import java.util.List;
-import org.gojpy.Namespace;
-import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.gojpy.Bridge;
+import org.gojpy.Namespace;
 import org.gojpy.Scope;
 import org.jpy.PyObject;
 
