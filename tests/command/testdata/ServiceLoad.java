@@ -1,3 +1,4 @@
+import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
@@ -35,7 +36,9 @@ final class ServiceLoad {
   }
 
   private static void run(String folder, int rounds, int clients, int requests) throws Exception {
-    var address = ScoringService.start(folder, 0).getAddress();
+    // By name, since the linter compiles each folder alone.
+    var start = Class.forName("ScoringService").getDeclaredMethod("start", String.class, int.class);
+    var address = ((HttpServer) start.invoke(null, folder, 0)).getAddress();
     URL url =
         new URI(
                 "http",
