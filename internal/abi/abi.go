@@ -149,6 +149,7 @@ const (
 	IsCloseable
 	IsThrowable
 	MayBeNumber
+	IsFuture
 )
 
 // The forms of the values that org.jpy.Conversions converts. Zero is a value that it has no rule for.

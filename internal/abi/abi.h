@@ -116,6 +116,7 @@ enum { ABI_IS_ITERATOR = 32768 };
 enum { ABI_IS_CLOSEABLE = 65536 };
 enum { ABI_IS_THROWABLE = 131072 };
 enum { ABI_MAY_BE_NUMBER = 262144 };
+enum { ABI_IS_FUTURE = 524288 };
 enum { ABI_FORM_OTHER = 0 };
 enum { ABI_FORM_NONE = 1 };
 enum { ABI_FORM_JAVA = 2 };

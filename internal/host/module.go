@@ -2,8 +2,12 @@ package host
 
 import (
 	"errors"
+	"slices"
+	"sync"
 
 	"github.com/gojpy/gojpy/internal/interop"
+	"github.com/gojpy/gojpy/internal/java/classpath"
+	"github.com/gojpy/gojpy/internal/java/jdk"
 	"github.com/gojpy/gojpy/internal/java/jni"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 	"github.com/gojpy/gojpy/internal/python/interp"
@@ -15,14 +19,38 @@ func (h *Host) natives() map[string]cpy.Native {
 	return map[string]cpy.Native{
 		"create_jvm": h.createJVM, "destroy_jvm": h.destroyJVM, "set_java_home": h.setJavaHome,
 		"python_command": h.pythonCommand, "stats": statsDict, "collect_cycles": h.cyclesTuple,
-		"has_jvm":     func([]cpy.Ptr) cpy.Ptr { return cpy.Bool(h.border.Linked()) },
-		"leak_report": func(args []cpy.Ptr) cpy.Ptr { return textOrError(h.leakText(args[0] == cpy.True)) },
-		"watch_leaks": func([]cpy.Ptr) cpy.Ptr { return cpy.Int(h.Watch()) },
-		"leaks_since": func(args []cpy.Ptr) cpy.Ptr { return textOrError(h.LeaksSince(int32(args[0].Classify().Bits))) },
+		"will_have_package": h.packageTest(),
+		"has_jvm":           func([]cpy.Ptr) cpy.Ptr { return cpy.Bool(h.border.Linked()) },
+		"leak_report":       func(args []cpy.Ptr) cpy.Ptr { return textOrError(h.leakText(args[0] == cpy.True)) },
+		"watch_leaks":       func([]cpy.Ptr) cpy.Ptr { return cpy.Int(h.Watch()) },
+		"leaks_since":       func(args []cpy.Ptr) cpy.Ptr { return textOrError(h.LeaksSince(int32(args[0].Classify().Bits))) },
 		"hold_gil": func(args []cpy.Ptr) cpy.Ptr {
 			cpy.HoldGIL(int(args[0].Classify().Bits))
 			return cpy.None.Retain()
 		},
+	}
+}
+
+// packageTest returns a function that says whether the JVM, which has not started, will have a package on its class path.
+func (h *Host) packageTest() cpy.Native {
+	var mutex sync.Mutex
+	var entries []string
+	has := classpath.Packages(nil)
+	return func(args []cpy.Ptr) cpy.Ptr {
+		name, ok := args[0].Text()
+		if !ok {
+			return 0
+		}
+		cpy.WithoutGIL(func() {
+			now := h.configForPython().ClassPath
+			mutex.Lock()
+			defer mutex.Unlock()
+			if !slices.Equal(now, entries) {
+				entries, has = now, classpath.Packages(jdk.ExpandClassPath(now))
+			}
+			ok = has(name)
+		})
+		return cpy.Bool(ok)
 	}
 }
 

@@ -112,8 +112,8 @@ func (h *Host) AdoptPython() uintptr {
 // NeedJava starts the JVM when Python first uses it.
 func (h *Host) NeedJava() error { return h.startJavaForPython(nil) }
 
-// startJavaForPython is called without the GIL.
-func (h *Host) startJavaForPython(options []string) error {
+// configForPython returns how the JVM would start if Python asked for it now.
+func (h *Host) configForPython() jvm.Config {
 	h.starting.Lock()
 	config := h.config
 	h.starting.Unlock()
@@ -134,6 +134,12 @@ func (h *Host) startJavaForPython(options []string) error {
 		}
 		return found
 	})
+	return config
+}
+
+// startJavaForPython is called without the GIL.
+func (h *Host) startJavaForPython(options []string) error {
+	config := h.configForPython()
 	// The command line beats the program, so that a strategy can be tried without editing it.
 	config.Options = slices.Concat(options, config.Options)
 	if _, err := settingsBeforeJava(config); err != nil {

@@ -82,6 +82,7 @@ func (r *run) register(args []cpy.Ptr) cpy.Ptr {
 	}
 	r.host, r.types, r.errors, r.intern = args[0].Retain(), args[1].Retain(), args[2].Retain(), args[3].Retain()
 	r.thrown, C.interop.missing, C.interop.translations = r.errors.Attr("Thrown"), C.pyobj(r.types.Attr("missing")), C.pyobj(args[4].Retain())
+	C.interop.document = C.pyobj(r.types.Attr("document"))
 	C.interop.object_operators, C.interop.array_operators = C.pyobj(args[5].Retain()), C.pyobj(args[6].Retain())
 	r.registered.Store(true)
 	return Outcome(r.Announce())

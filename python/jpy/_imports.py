@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 
+import _gojpy
 import jpy
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
@@ -12,9 +13,8 @@ if TYPE_CHECKING:
     from types import ModuleType
     from typing import Any
 
-# Only these are tried, so that a folder on the class path cannot pass for a missing Python module.
 _PLATFORM = ("java", "javax")
-_DOMAINS = ("com", "edu", "jakarta", "jdk", "net", "org")
+_JYTHON = "org.python"  # Python's own library probes for it, which is not worth reading every jar for.
 
 
 def _refusal() -> str:
@@ -26,43 +26,90 @@ def _refusal() -> str:
     return ""
 
 
+def _packages() -> Any:
+    return jpy.get_type("org.jpy.Packages")
+
+
+def _in_java(name: str) -> str:
+    """A part that Python has taken is written with an underscore, as in io_.netty."""
+    if "_." not in name + ".":
+        return name
+    from keyword import iskeyword
+
+    parts = name.split(".")
+    for at, part in enumerate(parts):
+        if part.endswith("_") and (iskeyword(part[:-1]) or (at == 0 and part[:-1] in sys.stdlib_module_names)):
+            parts[at] = part[:-1]
+    return ".".join(parts)
+
+
+def _is_package(name: str) -> bool:
+    """Only the JDK's own packages are worth starting the JVM for. The wheel knows no others until then."""
+    if jpy.has_jvm() or name.partition(".")[0] in _PLATFORM:
+        return name == "org" or bool(_packages().exists(name))
+    return jpy._joined and _gojpy.will_have_package(name)
+
+
+def _is_class(name: str) -> bool:
+    package = name.rpartition(".")[0]
+    return bool(package) and _is_package(package) and bool(_packages().hasClass(name))
+
+
 class _JavaFinder:
     """Comes last on sys.meta_path, so Python's own modules always win."""
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        root = name.partition(".")[0]
-        if root not in _PLATFORM and root not in _DOMAINS:
+        root, parent = name.partition(".")[0], sys.modules.get(name.rpartition(".")[0])
+        if root in sys.stdlib_module_names or name == _JYTHON or getattr(parent, "__file__", None):
             return None
         if refusal := _refusal():
-            if root in _DOMAINS:
+            if root not in _PLATFORM:
                 return None
             raise ModuleNotFoundError(f"No module named '{name}' ({refusal})", name=name)
-        # Libraries probe for Jython's packages, which must not start the JVM.
-        if root in _DOMAINS and not jpy.has_jvm():
-            return None
-        if not jpy.get_type("org.jpy.Protocols").hasPackage(name):
+        is_package = _is_package(_in_java(name))
+        if not is_package and not _is_class(_in_java(name)):
             return None
         from importlib.machinery import ModuleSpec
 
         loader: Any = self
-        return ModuleSpec(name, loader, is_package=True)
+        return ModuleSpec(name, loader, is_package=is_package)
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
 
     def exec_module(self, module: ModuleType) -> None:
-        def find_class(name: str) -> object:
-            missing = AttributeError(f"the Java package '{module.__name__}' has no class '{name}'")
-            if name.startswith("__"):
-                raise missing
-            if refusal := _refusal():
-                raise AttributeError(refusal)
-            try:
-                return jpy.get_type(f"{module.__name__}.{name}")
-            except ValueError as error:
-                raise missing from error
+        name = module.__name__
+        if hasattr(module, "__path__"):
+            vars(module).update(__getattr__=lambda member: _member(name, member), __dir__=lambda: _members(module))
+            return
+        # A class takes the module's place, so that its static members can be imported.
+        try:
+            sys.modules[name] = jpy.get_type(_in_java(name))
+        except ValueError as error:
+            raise ImportError(f"the Java class '{name}' cannot be loaded: {error.__cause__}", name=name) from error
 
-        vars(module)["__getattr__"] = find_class
+
+def _member(package: str, name: str) -> object:
+    missing = AttributeError(f"the Java package '{package}' has no class '{name}'")
+    if name.startswith("__"):
+        raise missing
+    if refusal := _refusal():
+        raise AttributeError(refusal)
+    whole = f"{package}.{name}"
+    try:
+        return jpy.get_type(_in_java(whole))
+    except ValueError as error:
+        if not name.isidentifier() or not _is_package(_in_java(whole)):
+            raise missing from error
+    __import__(whole)
+    return sys.modules[whole]
+
+
+def _members(module: ModuleType) -> list[str]:
+    from keyword import iskeyword
+
+    names = [] if _refusal() else _packages().members(_in_java(module.__name__))
+    return [*{*vars(module), *(name + "_" * iskeyword(name) for name in names)}]
 
 
 def install() -> None:

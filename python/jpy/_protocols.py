@@ -28,7 +28,7 @@ class Helper:
         return method
 
 
-java, _copies = Helper("org.jpy.Protocols"), Helper("org.jpy.Copies")
+java, _copies, _previews = Helper("org.jpy.Protocols"), Helper("org.jpy.Copies"), Helper("org.jpy.Previews")
 
 
 class hold_gil:
@@ -96,7 +96,16 @@ class _Object:
         return java.text(self)
 
     def __repr__(self: Any) -> str:
-        return f"{getattr(type(self), 'jclassname', 'jpy.JType')}(objectRef={id(self):#x})"
+        # It begins and ends as jpy's does, since programs edit that.
+        start = f"{getattr(type(self), 'jclassname', 'jpy.JType')}(objectRef={id(self):#x}"
+        try:
+            return f"{start}, text={_previews.of(self)!r})"
+        except (RuntimeError, ValueError, TypeError):  # Its toString throws, or there is no object or no JVM.
+            return f"{start})"
+
+    @classmethod
+    def __class_getitem__(cls, _arguments: object) -> type:
+        return cls  # So that List[str] can be written, as the stubs have it.
 
     def __hash__(self) -> Any:
         return java.hash(self)
@@ -251,6 +260,13 @@ class _Closeable:
         java.close(self)
 
 
+class _Future:
+    def __await__(self) -> Any:
+        from ._awaiting import wait
+
+        return wait(self).__await__()
+
+
 _PROTOCOLS: dict[int, type] = {
     _abi.IS_ARRAY: _Array,
     _abi.IS_ITERABLE: _Iterable,
@@ -259,6 +275,7 @@ _PROTOCOLS: dict[int, type] = {
     _abi.IS_MAP: _Map,
     _abi.IS_ITERATOR: _Iterator,
     _abi.IS_CLOSEABLE: _Closeable,
+    _abi.IS_FUTURE: _Future,
 }
 
 
@@ -267,7 +284,7 @@ def _methods(template: type) -> dict[str, object]:
         name: value
         for base in reversed(template.__mro__[:-1])
         for name, value in vars(base).items()
-        if callable(value) or isinstance(value, (_ClassObject, _libraries.Cells, _libraries.Whole))
+        if callable(value) or isinstance(value, (classmethod, _ClassObject, _libraries.Cells, _libraries.Whole))
     }
 
 

@@ -10,6 +10,7 @@ import _gojpy
 from _gojpy import JType
 
 from . import _abi
+from ._help import DOCUMENTATION
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
@@ -20,7 +21,8 @@ _set = BaseException.__setattr__
 
 
 class ExceptionType(type):
-    """The metaclass, which offers the static members."""
+    # The metaclass, which offers the static members.
+    __doc__ = DOCUMENTATION
 
     _wrapped: Any
 

@@ -9,6 +9,8 @@ from _gojpy import JType
 
 from . import _protocols
 from ._abi import IS_ARRAY, IS_FINAL, IS_THROWABLE, MAY_BE_NUMBER, MEMBER_FIELD, MEMBER_FINAL, MEMBER_STATIC
+from ._help import DOCUMENTATION
+from ._help import document as document
 from ._members import JField, JMethod
 from ._tables import type_callbacks, type_translations, types
 from ._thrown import ExceptionType as ExceptionType
@@ -35,7 +37,8 @@ _get, _set, _delete = _gojpy.Metaclass.__getattribute__, type.__setattr__, type.
 
 
 class JavaType(_gojpy.Metaclass):
-    """The metaclass of Java types."""
+    # The metaclass of Java types.
+    __doc__ = DOCUMENTATION
 
     def __repr__(cls) -> str:
         name = vars(cls).get("jclassname")
@@ -72,7 +75,8 @@ class JavaType(_gojpy.Metaclass):
 
 
 class UnresolvedType(JavaType):
-    """The metaclass of a Java type whose members have not been looked up yet."""
+    # The metaclass of a Java type whose members have not been looked up yet.
+    __doc__ = DOCUMENTATION
 
     def __getattribute__(cls, name: str) -> Any:
         if _is_javas(name):

@@ -227,6 +227,8 @@ def show(message):
 
 for cell in sys.argv[1:]:
     client.execute_interactive(cell, output_hook=show, stop_on_error=False, timeout=60)
+for code in "names.ceil", "from java.util import TreeS", "import java.util.con":
+    print(client.complete(code, reply=True, timeout=60)["content"]["matches"][0].rpartition(".")[2])
 client.stop_channels()
 manager.shutdown_kernel()`,
 		"import jpy"+nullCheck+"null_check()",
@@ -235,7 +237,7 @@ manager.shutdown_kernel()`,
 		`names.first()`)
 	command.Dir = home
 	command.Env = append(command.Env, "HOME="+home)
-	assert.Equal(t, "True\n['a', 'b']\nKeyboardInterrupt\n'a'\n", output(t, command))
+	assert.Equal(t, "True\n['a', 'b']\nKeyboardInterrupt\n'a'\nceiling\nTreeSet\nconcurrent\n", output(t, command))
 }
 
 func TestOurModulesWinOverAnInstalledJpy(t *testing.T) {

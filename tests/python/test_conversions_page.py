@@ -14,6 +14,7 @@ import numpy
 import pytest
 
 import jpy
+import jpy._bridge  # The wheel has not loaded it yet.
 from jpy import _abi, _forms
 
 PAGE = (pathlib.Path(__file__).parents[2] / "docs/conversions.md").read_text(encoding="utf-8")

@@ -64,7 +64,7 @@ func newRootCommand() *cobra.Command {
 		return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
 	})
 	root.AddCommand(newJavaCommand(), newPythonCommand(), newJUnitCommand(), newCompareCommand(),
-		newInspectCommand(), newClasspathCommand(), newDoctorCommand(), newVersionCommand())
+		newInspectCommand(), newStubsCommand(), newClasspathCommand(), newDoctorCommand(), newVersionCommand())
 	root.InitDefaultCompletionCmd()
 	for _, cmd := range root.Commands() {
 		if cmd.Name() == "completion" {

@@ -28,7 +28,7 @@ Started through a link named python or python3, gojpy is this command.`,
 
 func runPython(args []string) (int, error) {
 	const usageError = 2 // as in python
-	options, rest, err := splitPythonArgs(args)
+	options, rest, err := splitJavaOptions("python", args)
 	if err != nil {
 		return usageError, err
 	}
@@ -39,15 +39,15 @@ func runPython(args []string) (int, error) {
 	return bridge.RunPython(config, rest)
 }
 
-// splitPythonArgs takes the options for Java from the front.
-func splitPythonArgs(args []string) (java, python []string, err error) {
+// splitJavaOptions takes the options for Java from the front.
+func splitJavaOptions(command string, args []string) (java, rest []string, err error) {
 	for ; len(args) > 0; args = args[1:] {
 		switch word := args[0]; {
 		case word == "-D" || word == "-J":
-			return nil, nil, fmt.Errorf("python: %s needs its value in the same word, as in -Dkey=value or -J-Xmx2g", word)
+			return nil, nil, fmt.Errorf("%s: %s needs its value in the same word, as in -Dkey=value or -J-Xmx2g", command, word)
 		case word == "-cp" || word == "-classpath" || word == "--class-path":
 			if len(args) == 1 {
-				return nil, nil, fmt.Errorf("python: %s needs a class path after it", word)
+				return nil, nil, fmt.Errorf("%s: %s needs a class path after it", command, word)
 			}
 			java, args = append(java, word, args[1]), args[1:]
 		case strings.HasPrefix(word, "-D") || strings.HasPrefix(word, "--class-path="):

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/gojpy/gojpy/internal/cleanup/strategy"
-	"github.com/gojpy/gojpy/internal/cli/classpath"
+	"github.com/gojpy/gojpy/internal/java/classpath"
 	"github.com/gojpy/gojpy/internal/host/assets"
 	"github.com/gojpy/gojpy/internal/host/version"
 	"github.com/gojpy/gojpy/internal/java/jdk"

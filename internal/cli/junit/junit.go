@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gojpy/gojpy/internal/cli/classpath"
+	"github.com/gojpy/gojpy/internal/java/classpath"
 )
 
 // Console is the Maven artifact that holds the launcher and the engines for JUnit 4, 5 and 6.

@@ -82,7 +82,7 @@ typedef struct {
   int epoch; // plans of another are void
   int noting; // Go wants to hear of each new wrapper
   int dead; // the JVM has ended
-  pyobj translations, missing, constructor_name, number_name, wrapper_type, overloads_type, descriptor_type;
+  pyobj translations, missing, document, constructor_name, number_name, wrapper_type, overloads_type, descriptor_type;
   pyobj object_operators, array_operators;
   uintptr_t proxy_class, scalar_classes[9], scalar_fields[8]; // the boxes, then String
   uintptr_t string_value, string_coder, buffer_position, buffer_limit, buffer_read_only; // fields

@@ -105,6 +105,7 @@ static pyobj bind(pyobj self, pyobj instance, pyobj type) {
 
 static pyobj str(pyobj self) { return cpy_retain(CPY_BODY(interop_method, self)->name); }
 static pyobj repr(pyobj self) { return cpy_retain(CPY_BODY(interop_method, self)->repr); }
+static pyobj document(pyobj self, void *unused) { return (void)unused, PyObject_VectorcallDict(interop.document, &self, 1, 0); }
 
 static pyobj make_type(const char *name, pyobj base, unsigned flags) {
 #define MEMBER(name, type, field) {name, type, cpy.header + offsetof(interop_method, field), READONLY, NULL}
@@ -114,7 +115,9 @@ static pyobj make_type(const char *name, pyobj base, unsigned flags) {
                            MEMBER("methods", T_OBJECT, methods),
                            MEMBER("__name__", T_OBJECT, name),
                            {0}};
+  static PyGetSetDef computed[] = {{.name = "__doc__", .get = document}, {0}};
   PyType_Slot slots[] = {{Py_tp_call, cpy.PyVectorcall_Call},
+                         {Py_tp_getset, computed},
                          {Py_tp_descr_get, bind},
                          {Py_tp_members, members},
                          {Py_tp_str, str},

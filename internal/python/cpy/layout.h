@@ -24,6 +24,7 @@ typedef struct {
 } Py_buffer;
 typedef struct { const char *ml_name; void *ml_meth; int ml_flags; const char *ml_doc; } PyMethodDef;
 typedef struct { const char *name; int type; ssize_t offset; int flags; const char *doc; } PyMemberDef;
+typedef struct { const char *name; void *get, *set; const char *doc; void *closure; } PyGetSetDef;
 typedef struct { int slot; void *pfunc; } PyType_Slot;
 typedef struct { const char *name; int basicsize, itemsize; unsigned flags; PyType_Slot *slots; } PyType_Spec;
 typedef struct { int _type; const char *func, *err_msg; int exitcode; } PyStatus;
@@ -51,7 +52,7 @@ enum { Py_bf_getbuffer = 1, Py_bf_releasebuffer = 2, Py_tp_base = 48, Py_tp_call
 enum { Py_tp_getattro = 58, Py_tp_init = 60, Py_tp_new = 65, Py_tp_repr = 66, Py_tp_str = 70, Py_tp_traverse = 71 };
 enum { Py_mp_ass_subscript = 3, Py_mp_length = 4, Py_mp_subscript = 5, Py_sq_item = 44, Py_sq_length = 45 };
 enum { Py_tp_descr_set = 55, Py_tp_hash = 59, Py_tp_iter = 62, Py_tp_richcompare = 67, Py_EQ = 2, Py_NE = 3 };
-enum { Py_tp_members = 72, Py_tp_free = 74, Py_tp_finalize = 80 };
+enum { Py_tp_members = 72, Py_tp_getset = 73, Py_tp_free = 74, Py_tp_finalize = 80 };
 enum { PyBUF_WRITABLE = 0x1, PyBUF_FORMAT = 0x4, PyBUF_ND = 0x8, PyBUF_STRIDES = 0x18, PyBUF_C_CONTIGUOUS = 0x38 };
 enum { METH_KEYWORDS = 0x2, METH_FASTCALL = 0x80, T_OBJECT = 6, T_PYSSIZET = 19, READONLY = 1 };
 enum { _PyStatus_TYPE_ERROR = 1, _PyStatus_TYPE_EXIT = 2, PYMEM_DOMAIN_RAW = 0 };

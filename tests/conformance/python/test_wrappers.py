@@ -19,7 +19,12 @@ def integer(value):
 
 def test_text_and_hash_are_javas():
     assert (str(integer(42)), hash(integer(42))) == ("42", 42)
-    assert re.fullmatch(r"java\.lang\.Integer\(objectRef=0x[0-9a-f]+\)", repr(integer(42)))
+    assert re.fullmatch(r"java\.lang\.Integer\(objectRef=0x[0-9a-f]+\b.*\)", repr(integer(42)))
+
+
+@differs("repr-text")
+def test_repr_also_shows_the_text():
+    assert re.fullmatch(r"java\.lang\.Integer\(objectRef=0x[0-9a-f]+, text='42'\)", repr(integer(42)))
 
 
 def test_wrappers_compare_by_equals_and_compare_to():

@@ -88,6 +88,7 @@ final class Abi {
   static final int IS_CLOSEABLE = 65536;
   static final int IS_THROWABLE = 131072;
   static final int MAY_BE_NUMBER = 262144;
+  static final int IS_FUTURE = 524288;
   static final int FORM_OTHER = 0;
   static final int FORM_NONE = 1;
   static final int FORM_JAVA = 2;

@@ -242,7 +242,7 @@ final class Conversions {
   }
 
   /** Returns what stands for a type in the table. */
-  private static Class<?> family(Class<?> type) {
+  static Class<?> family(Class<?> type) {
     if (type.isPrimitive()) {
       return MethodType.methodType(type).wrap().returnType();
     }

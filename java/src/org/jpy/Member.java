@@ -7,6 +7,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +40,7 @@ final class Member {
   }
 
   /** Of methods that differ only in their result, keeps the most specific. */
-  private static Iterable<Method> methods(Class<?> type) {
+  static Collection<Method> methods(Class<?> type) {
     Map<List<Object>, Method> methods = new LinkedHashMap<>();
     for (Method method : type.getMethods()) {
       List<Object> key = List.of(method.getName(), Arrays.asList(method.getParameterTypes()));
@@ -76,9 +77,16 @@ final class Member {
    * a value. For any other class it returns -1.
    */
   static int functionShape(int id) {
-    Class<?> type = Types.byId(id);
+    Method found = function(Types.byId(id));
+    return found == null
+        ? -1
+        : 2 * found.getParameterCount() + (found.getReturnType() == void.class ? 0 : 1);
+  }
+
+  /** Returns the one abstract method of a functional interface, or null. */
+  static Method function(Class<?> type) {
     if (!type.isInterface() || type.isAnnotation() || type.isSealed()) {
-      return -1;
+      return null;
     }
     Method found = null;
     for (Method method : type.getMethods()) {
@@ -86,14 +94,12 @@ final class Member {
         if (found != null
             && !(found.getName().equals(method.getName())
                 && found.getParameterCount() == method.getParameterCount())) {
-          return -1;
+          return null;
         }
         found = method;
       }
     }
-    return found == null
-        ? -1
-        : 2 * found.getParameterCount() + (found.getReturnType() == void.class ? 0 : 1);
+    return found;
   }
 
   private static boolean isObjects(Method method) {

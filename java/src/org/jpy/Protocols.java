@@ -198,10 +198,6 @@ final class Protocols {
     return Types.find(name);
   }
 
-  public static boolean hasPackage(String name) {
-    return Packages.exists(name);
-  }
-
   public static Throwable link(
       String type, String message, String[] frames, PyObject value, Throwable cause) {
     return Errors.link(type, message, frames, value, cause);

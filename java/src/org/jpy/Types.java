@@ -11,7 +11,9 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 
 /** Numbers the classes that cross the border, and describes them to Go. */
 final class Types {
@@ -140,6 +142,8 @@ final class Types {
             | trait(Abi.IS_ITERATOR, Iterator.class.isAssignableFrom(type))
             | trait(Abi.IS_ITERATOR, Enumeration.class.isAssignableFrom(type))
             | trait(Abi.IS_CLOSEABLE, AutoCloseable.class.isAssignableFrom(type))
+            | trait(Abi.IS_FUTURE, Future.class.isAssignableFrom(type))
+            | trait(Abi.IS_FUTURE, CompletionStage.class.isAssignableFrom(type))
             | trait(Abi.IS_THROWABLE, Throwable.class.isAssignableFrom(type))
             | trait(Abi.MAY_BE_NUMBER, Number.class.isAssignableFrom(type))
             | trait(Abi.MAY_BE_NUMBER, type == Comparable.class || type == Serializable.class);
