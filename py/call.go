@@ -2,6 +2,7 @@ package py
 
 import (
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/gojpy/gojpy/internal/abi"
@@ -29,7 +30,7 @@ func (o *Object) CallMethod(name string, args ...any) (*Object, error) {
 }
 
 func call(function cpy.Ptr, args []any) cpy.Ptr {
-	converted, ok := encodeAll(args)
+	converted, ok := encodeItems(reflect.ValueOf(args), 0, argumentStep)
 	if !ok {
 		return 0
 	}
@@ -74,7 +75,9 @@ func quickCall[T any](function *Object, quick *cpy.QuickArguments) (result T, er
 		return result, err
 	}
 	run := function.cell.Run
+	enter()
 	value, failed, err := cpy.QuickCall(run, cpy.Ptr(function.cell.Ref), quick)
+	entrance.Leave()
 	function.done()
 	if err != nil || unpack(value, &result) {
 		return result, err

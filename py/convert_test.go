@@ -62,7 +62,7 @@ func TestGoValuesWithoutACounterpartAreRefused(t *testing.T) {
 	}{
 		{make(chan int), "TypeError", "cannot convert a Go chan int"},
 		{[]any{1, complex(1, 2)}, "TypeError", "complex128"},
-		{time.Now(), "TypeError", "time.Time"},
+		{time.UTC, "TypeError", "time.Location"},
 		{"a\xffb", "UnicodeDecodeError", "0xff"},
 		{map[string]int{"\xff": 1}, "UnicodeDecodeError", "0xff"},
 		{map[[1]int]int{{1}: 1}, "TypeError", "unhashable"},

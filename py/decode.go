@@ -43,6 +43,8 @@ func decode(p cpy.Ptr, to reflect.Value, depth int) bool {
 		to.Set(reflect.ValueOf(adopt(p.Retain(), cpy.Run())))
 	case p == cpy.None && (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map || kind == reflect.Interface):
 		// It stays nil.
+	case (kind == reflect.Interface || kind == reflect.Bool) && value.Kind == abi.KindObject && isNumPyScalar(p):
+		return decodeScalar(p, to, depth)
 	case kind == reflect.Interface && to.NumMethod() == 0:
 		natural := reflect.New(naturalType(p, value)).Elem()
 		defer to.Set(natural)
@@ -52,6 +54,12 @@ func decode(p cpy.Ptr, to reflect.Value, depth int) bool {
 		return decode(p, to.Elem(), depth+1)
 	case kind == reflect.Bool && value.Kind == abi.KindBool:
 		to.SetBool(value.Bits != 0)
+	case to.Type() == durationType && value.Kind == abi.KindObject && !has(p, "__index__"):
+		return decodeDuration(p, to)
+	case to.Type() == timeType:
+		return decodeTime(p, to)
+	case to.Type() == bigIntType:
+		return decodeBigInt(p, to)
 	case to.CanInt(), to.CanUint():
 		return decodeInteger(p, value, to)
 	case to.CanFloat():
@@ -177,7 +185,7 @@ func decodeItems(p cpy.Ptr, to reflect.Value, depth int) bool {
 	}
 	for i, item := range items {
 		if !decode(item, to.Index(i), depth) {
-			return false
+			return at(indexStep(i))
 		}
 	}
 	return true
@@ -191,8 +199,11 @@ func decodeMap(p cpy.Ptr, to reflect.Value, depth int) bool {
 	to.Set(reflect.MakeMapWithSize(to.Type(), len(keys)))
 	for _, key := range keys {
 		goKey, goValue := reflect.New(to.Type().Key()).Elem(), reflect.New(to.Type().Elem()).Elem()
-		if !decode(key, goKey, depth) || !decodeOwned(p.Item(key), goValue, depth) {
-			return false
+		if !decode(key, goKey, depth) {
+			return at("[key]")
+		}
+		if !decodeOwned(p.Item(key), goValue, depth) {
+			return at(keyStep(goKey))
 		}
 		if !goKey.Comparable() {
 			return mismatch(key, goKey)
@@ -212,9 +223,12 @@ func decodeStruct(p cpy.Ptr, to reflect.Value, depth int) bool {
 	}
 	for name, field := range fields(to) {
 		key := cpy.Str(name.String())
-		ok := decodeOwned(get(key), field, depth)
-		if key.Release(); !ok {
+		found := get(key)
+		if key.Release(); found == 0 {
 			return false
+		}
+		if !decodeOwned(found, field, depth) {
+			return at(fieldStep(name))
 		}
 	}
 	return true

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"math/big"
 	"reflect"
+	"time"
 
+	"github.com/gojpy/gojpy/internal/platform/pull"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
@@ -24,7 +27,9 @@ func tooDeep() cpy.Ptr {
 // encode converts a Go value. Like all conversion here, it follows the conventions of package cpy.
 func encode(value any) cpy.Ptr { return encodeValue(reflect.ValueOf(value), 0) }
 
-func encodeAll(values []any) ([]cpy.Ptr, bool) { return encodeItems(reflect.ValueOf(values), 0) }
+func encodeAll(values []any) ([]cpy.Ptr, bool) {
+	return encodeItems(reflect.ValueOf(values), 0, indexStep)
+}
 
 func encodeValue(v reflect.Value, depth int) cpy.Ptr {
 	switch kind := v.Kind(); {
@@ -39,6 +44,8 @@ func encodeValue(v reflect.Value, depth int) cpy.Ptr {
 			return raise(err)
 		}
 		return p
+	case v.Type() == durationType:
+		return encodeDuration(time.Duration(v.Int()))
 	case v.CanInt():
 		return cpy.Int(v.Int())
 	case v.CanUint():
@@ -56,32 +63,40 @@ func encodeValue(v reflect.Value, depth int) cpy.Ptr {
 	case kind == reflect.Slice && v.Type().Elem().Kind() == reflect.Uint8:
 		return cpy.Bytes(v.Bytes())
 	case kind == reflect.Slice, kind == reflect.Array:
-		if items, ok := encodeItems(v, depth+1); ok {
+		if items, ok := encodeItems(v, depth+1, indexStep); ok {
 			return cpy.List(items...)
 		}
 		return 0
 	case kind == reflect.Map:
-		return encodePairs(v.Seq2(), depth+1)
+		return encodePairs(v.Seq2(), depth+1, keyStep)
+	case v.Type() == timeType:
+		t, _ := reflect.TypeAssert[time.Time](v)
+		return encodeTime(t)
+	case v.Type() == bigIntType:
+		n, _ := reflect.TypeAssert[big.Int](v)
+		return encodeBigInt(&n)
 	case kind == reflect.Struct && (v.NumField() == 0 || hasFields(v)):
-		return encodePairs(fields(v), depth+1)
+		return encodePairs(fields(v), depth+1, fieldStep)
+	case pull.Item(v.Type()) != nil:
+		return encodeIterator(v)
 	case kind == reflect.Func:
 		return expose(v)
 	}
 	return cpy.Raise(cpy.TypeError, "cannot convert a Go %s to Python", v.Type())
 }
 
-func encodeItems(v reflect.Value, depth int) ([]cpy.Ptr, bool) {
+func encodeItems(v reflect.Value, depth int, step func(int) string) ([]cpy.Ptr, bool) {
 	items := make([]cpy.Ptr, v.Len())
 	for i := range items {
 		if items[i] = encodeValue(v.Index(i), depth); items[i] == 0 {
 			cpy.ReleaseAll(items)
-			return nil, false
+			return nil, at(step(i))
 		}
 	}
 	return items, true
 }
 
-func encodePairs(pairs iter.Seq2[reflect.Value, reflect.Value], depth int) cpy.Ptr {
+func encodePairs(pairs iter.Seq2[reflect.Value, reflect.Value], depth int, step func(reflect.Value) string) cpy.Ptr {
 	dict := cpy.Dict()
 	for key, value := range pairs {
 		var convertedValue cpy.Ptr
@@ -91,6 +106,7 @@ func encodePairs(pairs iter.Seq2[reflect.Value, reflect.Value], depth int) cpy.P
 		}
 		if !dict.SetItem(convertedKey, convertedValue) {
 			dict.Release()
+			at(step(key))
 			return 0
 		}
 	}
@@ -109,7 +125,7 @@ func fields(v reflect.Value) iter.Seq2[reflect.Value, reflect.Value] {
 	}
 }
 
-// hasFields is false for an opaque struct such as time.Time, which would lose all of its content.
+// hasFields is false for an opaque struct such as sync.Mutex, which would lose all of its content.
 func hasFields(v reflect.Value) bool {
 	for range fields(v) {
 		return true
@@ -154,7 +170,7 @@ func decodeArguments(signature reflect.Type, args []cpy.Ptr) ([]reflect.Value, b
 			parameter = parameter.Elem()
 		}
 		if in[i] = reflect.New(parameter).Elem(); !decode(arg, in[i], 0) {
-			return nil, false
+			return nil, at(argumentStep(i))
 		}
 	}
 	return in, true

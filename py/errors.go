@@ -2,6 +2,8 @@ package py
 
 import (
 	"errors"
+	"fmt"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -30,15 +32,16 @@ type Error struct {
 	Traceback string  // as Python prints it
 	Value     *Object // the exception itself, which no Scope closes
 
-	cause error
+	cause  error
+	advice string
 }
 
-// Error returns the last line of the traceback.
+// Error returns the last line of the traceback. For a missing module it adds which Python was searched.
 func (e *Error) Error() string {
 	if e.Message == "" {
 		return e.Type
 	}
-	return e.Type + ": " + e.Message
+	return e.Type + ": " + e.Message + e.advice
 }
 
 // Unwrap returns the Go error that the exception stands for, or else its cause or context.
@@ -58,6 +61,10 @@ func errorFrom(exception cpy.Ptr, outer ...cpy.Ptr) *Error {
 		cpy.ClearError() // out of memory or stack, so the type's name must do
 	}
 	description.Release()
+	if python, ok := interp.Python(); ok && e.Type == "ModuleNotFoundError" {
+		e.advice = " (searched " + python.Executable +
+			"; install the module there, or choose another Python with py.Config.Python or GOJPY_PYTHON)"
+	}
 
 	if e.cause = carriedBy(exception); e.cause != nil {
 		return e
@@ -71,6 +78,35 @@ func errorFrom(exception cpy.Ptr, outer ...cpy.Ptr) *Error {
 	}
 	e.cause = errorFrom(cause, outer...)
 	return e
+}
+
+// at adds an outer step, such as "[3]", to the place that the pending error of a conversion names. It returns false.
+func at(step string) bool {
+	if exception := cpy.TakeError(); exception != 0 {
+		if !interp.Support().Call("locate", exception.Retain(), cpy.Str(step)).Discard() {
+			cpy.ClearError()
+		}
+		exception.Throw()
+	}
+	return false
+}
+
+func indexStep(i int) string              { return fmt.Sprintf("[%d]", i) }
+func argumentStep(i int) string           { return fmt.Sprint("argument ", i+1) }
+func fieldStep(name reflect.Value) string { return "." + name.String() }
+
+// keyStep shows a simple key. Printing any other might never end.
+func keyStep(key reflect.Value) string {
+	if key.Kind() == reflect.Interface {
+		key = key.Elem()
+	}
+	switch {
+	case key.Kind() == reflect.String:
+		return fmt.Sprintf("[%q]", key.String())
+	case key.CanInt(), key.CanUint(), key.CanFloat():
+		return fmt.Sprintf("[%v]", key)
+	}
+	return "[…]"
 }
 
 // A Go error travels through Python inside a function, which hands it over when it is called.

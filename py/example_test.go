@@ -2,6 +2,7 @@ package py_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
@@ -121,4 +122,38 @@ func ExampleScope() {
 	defer sum.Close()
 	fmt.Println(sum)
 	// Output: 2/3
+}
+
+func ExampleCallContext() {
+	check(py.Start(py.Config{}))
+
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	later := must(py.Eval("lambda when, by: when + 2 * by"))
+	defer later.Close()
+	fmt.Println(must(py.CallContext[time.Time](ctx, later, time.Date(2020, 1, 2, 0, 0, 0, 0, time.UTC), time.Hour)))
+	// Output: 2020-01-02 02:00:00 +0000 UTC
+}
+
+func ExampleItems() {
+	check(py.Start(py.Config{}))
+
+	squares := must(py.Eval("(n * n for n in range(1, 4))"))
+	defer squares.Close()
+	for square, err := range py.Items[int](squares) {
+		fmt.Println(square, err)
+	}
+	// Output:
+	// 1 <nil>
+	// 4 <nil>
+	// 9 <nil>
+}
+
+func ExampleObject_MarshalJSON() {
+	check(py.Start(py.Config{}))
+
+	day := must(py.Eval("__import__('datetime').date(2020, 1, 2)"))
+	defer day.Close()
+	fmt.Println(string(must(json.Marshal(map[string]any{"day": day}))))
+	// Output: {"day":"2020-01-02"}
 }

@@ -1,7 +1,6 @@
 package py
 
 import (
-	"context"
 	"errors"
 	"sync/atomic"
 
@@ -19,39 +18,29 @@ type GIL struct {
 // Python code that they run may lend it to other threads, as Python code always does.
 // f must not wait for another goroutine that uses Python, except inside [GIL.Drop].
 func Hold(f func(*GIL) error) error {
-	return hold(0, func() error {
-		g := new(GIL)
-		g.thread.Store(int64(platform.ThreadID()))
-		defer g.thread.Store(0)
-		return f(g)
-	})
+	return hold(0, func() error { return withToken(f) })
+}
+
+func withToken(f func(*GIL) error) error {
+	g := new(GIL)
+	g.thread.Store(int64(platform.ThreadID()))
+	defer g.thread.Store(0)
+	return f(g)
 }
 
 // hold calls f with the GIL of a run, or of any for zero. The error is f's, or says why f was not called.
-func hold(run uint32, f func() error) (failure error) {
+func hold(run uint32, f func() error) error {
+	enter()
+	defer entrance.Leave()
+	return holdEntered(run, f)
+}
+
+// holdEntered is hold for a goroutine that has passed the entrance.
+func holdEntered(run uint32, f func() error) (failure error) {
 	if err := interp.Hold(cpy.Caller, run, func() { failure = f() }); err != nil {
 		return err
 	}
 	return failure
-}
-
-// HoldContext is Hold, and interrupts the Python code that f runs when ctx ends. That code
-// sees KeyboardInterrupt at its next instruction, so a blocking call in C finishes first.
-// The error is then both the context's and Python's.
-func HoldContext(ctx context.Context, f func(*GIL) error) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
-	}
-	err := Hold(func(g *GIL) error {
-		interruption := interp.Interruptible()
-		defer interruption.End()
-		defer context.AfterFunc(ctx, interruption.Fire)()
-		return f(g)
-	})
-	if err != nil && ctx.Err() != nil {
-		return errors.Join(context.Cause(ctx), err)
-	}
-	return err
 }
 
 func (g *GIL) check() error {

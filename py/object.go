@@ -1,6 +1,7 @@
 package py
 
 import (
+	"reflect"
 	"runtime"
 	"sync/atomic"
 
@@ -47,11 +48,17 @@ func (o *Object) Close() {
 		return
 	}
 	if o.cell.Close() {
-		interp.Release(o.cell.Ref, o.cell.Run)
+		o.release()
 	}
 	if o.owner.Load() == byCollector {
 		o.cleanup.Stop()
 	}
+}
+
+func (o *Object) release() {
+	enter()
+	defer entrance.Leave()
+	interp.Release(o.cell.Ref, o.cell.Run)
 }
 
 // acquire keeps the object alive until done.
@@ -64,7 +71,7 @@ func (o *Object) acquire() error {
 
 func (o *Object) done() {
 	if o.cell.Done() {
-		interp.Release(o.cell.Ref, o.cell.Run)
+		o.release()
 	}
 	runtime.KeepAlive(o)
 }
@@ -136,9 +143,18 @@ func (o *Object) SetItem(key, value any) error {
 
 // Decode converts the object and replaces what target points to; on an error that is left as it was.
 // For a target of type any it picks nil, bool, int64, float64, string, []byte, []any,
-// map[string]any or else *Object.
+// map[string]any or else *Object. A NumPy scalar counts as the bool or number that it equals.
 func (o *Object) Decode(target any) error {
 	return o.use(func(p cpy.Ptr) bool { return decodeInto(p, target) })
+}
+
+// MarshalJSON writes the object as Python's json module does, with dates and times in ISO 8601 and arrays as lists.
+// So what Decode leaves as an *Object inside an any appears in JSON, or else is an error.
+func (o *Object) MarshalJSON() (text []byte, err error) {
+	err = o.use(func(p cpy.Ptr) bool {
+		return decodeOwned(interp.Support().Call("to_json", p.Retain()), reflect.ValueOf(&text).Elem(), 0)
+	})
+	return text, err
 }
 
 // String is str(o), or a note of why that failed.

@@ -20,11 +20,24 @@
 //	map                       dict; from any mapping
 //	struct                    dict of the exported fields, named by a `py:"name"` tag or as in Go;
 //	                          from a mapping, or else from attributes
+//	time.Time                 an aware datetime, with the same offset (nanoseconds are an error: use Truncate)
+//	time.Duration             timedelta (likewise); from an int of nanoseconds too
+//	*big.Int                  int
+//	iter.Seq[T]               a generator, as is an iter.Seq2[T, error]; [Items] goes the other way
 //	pointer                   what it points to
 //	*Object                   that object
 //	func                      a callable (to Python only)
 //
+// An error names the place, as in "at [3].price". A value that contains itself, or is nested more than
+// 200 deep, is refused. A lone surrogate is kept in a Go string as the three bytes of WTF-8.
+//
 // Python calls a Go function without the GIL. A final error result or a panic becomes an exception.
+//
+// # Many goroutines
+//
+// A call occupies an OS thread. About 40 are let in at a time, more on a machine with over 16 processors, and the
+// other goroutines wait in Go. The limit rises within milliseconds while the calls are blocked, as in I/O or in waiting for
+// each other, and at least once a second while they compute and none ends. So it causes no deadlock.
 //
 // # Thread state
 //

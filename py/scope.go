@@ -35,6 +35,8 @@ var openScopes atomic.Int64
 //
 // f runs locked to its thread. Scope does not take the GIL for it; [Hold] does.
 func Scope(f func(*Handles) error) error {
+	enter() // first, since a locked goroutine keeps its thread while it waits
+	defer entrance.Leave()
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	s := new(Handles)

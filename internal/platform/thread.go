@@ -21,6 +21,27 @@ func NameThread(name string) {
 	_ = os.WriteFile("/proc/thread-self/comm", []byte(name), 0) // it works without one
 }
 
+// AreRunning reports whether at least so many of these threads run, or wait only for a processor.
+func AreRunning(threads []int, least int) bool {
+	for i, id := range threads {
+		if least <= 0 || least > len(threads)-i {
+			break
+		}
+		stat := read(fmt.Sprintf("/proc/self/task/%d/stat", id))
+		if strings.HasPrefix(stat[strings.LastIndexByte(stat, ')')+1:], " R") {
+			least--
+		}
+	}
+	return least <= 0
+}
+
+// LockedToThread reports whether the calling goroutine is. Go tells that only in the first line of a stack trace.
+func LockedToThread() bool {
+	var trace [160]byte
+	heading, _, _ := strings.Cut(string(trace[:runtime.Stack(trace[:], false)]), "\n")
+	return strings.Contains(heading, "locked to thread")
+}
+
 // GoneOrPaused reports whether a thread of this process has ended, or lies in pause(2).
 func GoneOrPaused(id int) bool {
 	const pause = "34 " // its number on x86-64

@@ -9,7 +9,7 @@ import threading  # Imported on the starting thread, or finalising can hang.
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterator
     from typing import Any
 
 
@@ -182,6 +182,104 @@ def is_exactly(value: "Any", double: float) -> bool:
 
 def do_nothing() -> None:
     """Give a pending interruption an instruction to be raised at."""
+
+
+def locate(error: BaseException, step: str) -> None:
+    """Add an outer step to the place that the error of a conversion names."""
+    if type(error) in (TypeError, ValueError, OverflowError, KeyError, AttributeError) and len(error.args) == 1:
+        place, text = vars(error).get("__go_place__", ("", error.args[0]))
+        place = step + place
+        vars(error)["__go_place__"] = place, text
+        error.args = (f"at {place[:120]}{'…' * (len(place) > 120)}: {text}",)
+
+
+def make_datetime(offset: int, *fields: "Any") -> object:
+    """Return an aware datetime, whose offset is in seconds."""
+    from datetime import datetime, timedelta, timezone
+
+    return datetime(*fields).replace(tzinfo=timezone(timedelta(seconds=offset)))
+
+
+def split_datetime(value: object) -> tuple[int, int, int] | None:
+    """Return a datetime's seconds and nanoseconds since 1970, and its offset. Anything else gives None."""
+    from datetime import datetime, timezone
+
+    if not isinstance(value, datetime):
+        return None
+    if (offset := value.utcoffset()) is None:
+        raise ValueError("a naive datetime has no time zone, which a Go time.Time needs (give it a tzinfo)")
+    since = datetime.__sub__(value, datetime(1970, 1, 1, tzinfo=timezone.utc))
+    nanoseconds = since.microseconds * 1000 + getattr(value, "nanosecond", 0)  # pandas has them.
+    return since.days * 86400 + since.seconds, nanoseconds, int(offset.total_seconds())
+
+
+def nanoseconds(value: object) -> int | None:
+    """Return the length of a timedelta. Anything else gives None."""
+    from datetime import timedelta
+
+    if not isinstance(value, timedelta):
+        return None
+    microseconds = (value.days * 86400 + value.seconds) * 10**6 + value.microseconds
+    return microseconds * 1000 + getattr(value, "nanoseconds", 0)
+
+
+def make_int(negative: bool, magnitude: bytes) -> int:
+    """Undo split_int."""
+    size = int.from_bytes(magnitude, "big")
+    return -size if negative else size
+
+
+def split_int(value: "Any") -> tuple[bytes, bytes]:
+    """Return an integer's sign, which is empty unless it is negative, and its magnitude."""
+    from operator import index
+
+    number = index(value)
+    return b"-" * (number < 0), abs(number).to_bytes((number.bit_length() + 7) // 8, "big")
+
+
+def is_numpy_scalar(value: "Any") -> bool:
+    """Return whether item() gives a bool, an int or a float that is the same."""
+    numpy = sys.modules.get("numpy")
+    return bool(numpy and isinstance(value, numpy.generic) and value.dtype.kind in "biuf" and value.itemsize <= 8)
+
+
+def to_json(value: object) -> bytes:
+    """Return a value as JSON."""
+    import json
+
+    def plain(other: "Any") -> object:
+        if hasattr(other, "isoformat"):
+            return other.isoformat()
+        if hasattr(other, "tolist") and getattr(getattr(other, "dtype", None), "kind", "") not in ("m", "M"):
+            return other.tolist()
+        raise TypeError(f"a Python '{type(other).__name__}' has no form in JSON")
+
+    return json.dumps(value, allow_nan=False, default=plain).encode()
+
+
+def pulled(step: "Callable[[], list[object]]", stop: "Callable[[], None]") -> "Iterator[object]":
+    """Yield the items of a Go iterator. Each step gives a list of one, or of none at the end."""
+    try:
+        while items := step():
+            yield items.pop()
+    finally:
+        stop()
+
+
+def advance(iterator: "Iterator[object]") -> tuple[object, ...]:
+    """Return the next item in a tuple, which is empty at the end."""
+    try:
+        return (next(iterator),)
+    except StopIteration:
+        return ()
+
+
+def abandon(iterator: object) -> None:
+    """Close a generator. Any other iterator, such as a file, is its owner's to close."""
+    from collections.abc import Generator
+
+    if isinstance(iterator, Generator):
+        iterator.close()
 
 
 def heap_blocks() -> int:
