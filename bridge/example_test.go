@@ -20,9 +20,9 @@ func check(err error) {
 }
 
 func Example() {
-	vm := must(bridge.Start(bridge.Config{}))
+	must(bridge.Start(bridge.Config{}))
 
-	words := must(vm.New("java.util.TreeSet", "(Ljava/util/Collection;)V", []string{"pear", "fig", "pear"}))
+	words := must(jvm.New("java.util.TreeSet", []string{"pear", "fig", "pear"}))
 	defer words.Close()
 	wrapper := must(bridge.ToPython(words))
 	defer wrapper.Close()
@@ -39,7 +39,7 @@ func ExampleToJava() {
 	defer fraction.Close()
 	handle := must(bridge.ToJava(fraction)) // an org.jpy.PyObject
 	defer handle.Close()
-	fmt.Println(must(jvm.As[string](handle.Call("repr", "()Ljava/lang/String;"))))
+	fmt.Println(must(jvm.Call[string](handle, "repr")))
 	// Output: Fraction(3, 4)
 }
 

@@ -18,7 +18,11 @@ type class struct {
 	boxes   byte   // the letter of the primitive that it wraps, if any
 	shape   shape
 	element *class // of an array
-	layout  atomic.Pointer[layout]
+	isEnum  bool
+	// arguments are those of a declared type such as List<Long>, which is a copy of its class. Nil stands for Object.
+	arguments []*class
+	layout    atomic.Pointer[layout]
+	overloads sync.Map // from a name to its []*Method
 }
 
 type shape int
@@ -58,6 +62,7 @@ var (
 	classDescriptor    = virtual("java/lang/Class", "descriptorString", "()Ljava/lang/String;")
 	classComponentType = virtual("java/lang/Class", "getComponentType", "()Ljava/lang/Class;")
 	classIsInterface   = virtual("java/lang/Class", "isInterface", "()Z")
+	classIsEnum        = virtual("java/lang/Class", "isEnum", "()Z")
 	identityHashCode   = static("java/lang/System", "identityHashCode", "(Ljava/lang/Object;)I")
 	objectToString     = virtual("java/lang/Object", "toString", "()Ljava/lang/String;")
 	stringValueOf      = static("java/lang/String", "valueOf", "(Ljava/lang/Object;)Ljava/lang/String;")
@@ -104,6 +109,7 @@ func (e env) describeClass(c *class, ref jni.Ref) error {
 	c.element = s.class(classComponentType, ref)
 	descriptor := s.text(classDescriptor, ref)
 	isInterface := s.call(classIsInterface, ref).Bool()
+	c.isEnum = s.call(classIsEnum, ref).Bool()
 	collection, mapping := s.owner(collectionToArray), s.owner(mapEntrySet)
 	if s.err != nil {
 		return s.err

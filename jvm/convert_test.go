@@ -90,7 +90,7 @@ func TestGoValuesThatDoNotFitAreRefusedWithTheirPlace(t *testing.T) {
 		{[]any{1, nil}, "[I", "at [1]: cannot convert nil to Java int"},
 		{map[string]any{"k": []any{1, make(chan int)}}, anyObject, `at ["k"][1]: cannot convert chan int`},
 		{map[any]int{1: 1, int64(1): 2}, anyObject, "two keys"},
-		{time.Now(), anyObject, "no exported fields"},
+		{time.UTC, anyObject, "no exported fields"},
 		{struct{ X int }{}, pointClass, "no field for userID"},
 		{struct{ Z int }{}, nodeClass, "has no field z"},
 		{struct{ Size int }{9}, "java.util.Random", "has no field size"},

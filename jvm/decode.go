@@ -44,6 +44,7 @@ func (d *decoder) decode(ref jni.Ref, to reflect.Value) error {
 	case ref == 0:
 		return mismatch("null", to.Type().String())
 	}
+	whole := to
 	for depth := 0; to.Kind() == reflect.Pointer && to.Type() != objectType; depth++ {
 		if depth > maxDepth {
 			return errTooDeep
@@ -60,6 +61,14 @@ func (d *decoder) decode(ref jni.Ref, to reflect.Value) error {
 	}
 
 	switch {
+	case from.name == optionalClass && !isAny(to.Type()):
+		return d.optional(ref, whole)
+	case to.Type() == bigIntType, from.name == bigIntegerClass && naturalKind(to.Type()) != 0:
+		return d.discarding(func() error { return d.bigInteger(ref, from, to) })
+	case to.Type() == timeType:
+		return d.discarding(func() error { return d.time(ref, from, to) })
+	case to.Type() == durationType && from.name == durationClass:
+		return d.duration(ref, to)
 	case from.boxes != 0:
 		bits, err := d.unbox(from.boxes, ref)
 		if err != nil {
@@ -71,13 +80,20 @@ func (d *decoder) decode(ref jni.Ref, to reflect.Value) error {
 	case from.shape == stringShape && to.Kind() == reflect.String:
 		to.SetString(d.String(ref))
 		return nil
+	case to.Kind() == reflect.String:
+		return d.discarding(func() error { return d.constant(ref, from, to) })
 	}
+	return d.inside(ref, func() error { return d.container(ref, from, to) })
+}
+
+// inside runs the work on an object's parts, unless they lie too deep.
+func (d *decoder) inside(ref jni.Ref, work func() error) error {
 	d.path = append(d.path, ref)
 	defer func() { d.path = d.path[:len(d.path)-1] }()
 	if err := checkDepth(d.path, d.IsSameObject); err != nil {
 		return err
 	}
-	return d.discarding(func() error { return d.container(ref, from, to) })
+	return d.discarding(work)
 }
 
 func (d *decoder) keep(ref jni.Ref, to reflect.Value) error {

@@ -1,12 +1,14 @@
 package jvm
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"reflect"
 
 	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/platform/pull"
 )
 
 var (
@@ -59,8 +61,13 @@ func (c *encoder) encode(from reflect.Value, to *class) (jni.Value, error) {
 	case from.Type() == valueType:
 		value, _ := reflect.TypeAssert[Value](from)
 		return c.java(value, to)
+	case from.Type() == typedType:
+		value, _ := reflect.TypeAssert[typed](from)
+		return c.encode(reflect.ValueOf(value.value), cmp.Or(value.class, to))
 	case kind == reflect.Pointer:
 		return c.encode(from.Elem(), to)
+	case from.Type() == bigIntType && (!isReference(to.kind) || to.boxes != 0):
+		return c.smallInteger(from, to)
 	case !isReference(to.kind):
 		return encodePrimitive(from, to.kind)
 	}
@@ -107,14 +114,26 @@ func (c *encoder) java(value Value, to *class) (jni.Value, error) {
 }
 
 // accepts reports whether the class that declares the method can be assigned to a class.
-func (c *encoder) accepts(to *class, method *builtin) bool {
-	s := script{env: c.env}
+func (e env) accepts(to *class, method *builtin) bool {
+	s := script{env: e}
 	owner := s.owner(method)
-	return owner != 0 && c.IsAssignableFrom(owner, to.ref)
+	return owner != 0 && e.IsAssignableFrom(owner, to.ref)
 }
 
 func (c *encoder) newObject(from reflect.Value, to *class) (jni.Ref, error) {
 	switch kind := from.Kind(); {
+	case from.Type() == timeType:
+		return c.time(from, to)
+	case from.Type() == durationType && c.accepts(to, durationOfNanos):
+		s := script{env: c.env}
+		duration := s.ref(durationOfNanos, 0, jni.Value(from.Int()))
+		return duration, s.err
+	case from.Type() == bigIntType, isInteger(from.Type()) && isBigNumber(to):
+		return c.bigNumber(from, to)
+	case kind == reflect.String && to.isEnum:
+		return c.constant(from.String(), to)
+	case pull.Item(from.Type()) != nil:
+		return c.iterator(from, to)
 	case naturalKind(from.Type()) != 0:
 		letter := to.boxes
 		if letter == 0 {
@@ -135,7 +154,7 @@ func (c *encoder) newObject(from reflect.Value, to *class) (jni.Ref, error) {
 	case kind == reflect.Slice || kind == reflect.Array:
 		return c.sequence(from, to)
 	case kind == reflect.Map && c.accepts(to, newMap):
-		return c.mapping(from)
+		return c.mapping(from, to)
 	case kind == reflect.Struct:
 		return c.structure(from, to)
 	case kind == reflect.Func && to.shape == interfaceShape:
@@ -155,9 +174,9 @@ func (c *encoder) sequence(from reflect.Value, to *class) (jni.Ref, error) {
 	case from.Type().Elem().Kind() == reflect.Uint8 && c.accepts(to, objectToString):
 		return c.primitiveArray(from, &class{kind: 'B', name: "byte"})
 	case c.accepts(to, newList):
-		return c.collection(from, newList)
+		return c.collection(from, to, newList)
 	case c.accepts(to, newSet):
-		return c.collection(from, newSet)
+		return c.collection(from, to, newSet)
 	}
 	return 0, mismatch(from.Type().String(), to.name)
 }
@@ -194,24 +213,24 @@ func (c *encoder) objectArray(from reflect.Value, element *class) (jni.Ref, erro
 	return array, err
 }
 
-// item converts a member of a container, whose type Java has erased to Object.
-func (c *encoder) item(s *script, from reflect.Value) (item jni.Value) {
-	if c.object == nil {
+// item converts a member of a container, to its declared type or, if that is nil, to Object.
+func (c *encoder) item(s *script, from reflect.Value, declared *class) (item jni.Value) {
+	if declared == nil && c.object == nil {
 		if object := s.owner(objectToString); object != 0 {
 			c.object, s.err = c.class(object)
 		}
 	}
 	if s.err == nil {
-		item, s.err = c.encode(from, c.object)
+		item, s.err = c.encode(from, cmp.Or(declared, c.object))
 	}
 	return item
 }
 
-func (c *encoder) collection(from reflect.Value, create *builtin) (jni.Ref, error) {
+func (c *encoder) collection(from reflect.Value, to *class, create *builtin) (jni.Ref, error) {
 	s := script{env: c.env}
 	collection := s.ref(create, 0)
 	for i := 0; s.err == nil && i < from.Len(); i++ {
-		item := c.item(&s, from.Index(i))
+		item := c.item(&s, from.Index(i), to.argument(0))
 		s.call(collectionAdd, collection, item)
 		c.DeleteLocalRef(item.Ref())
 		s.err = at(s.err, "[%d]", i)
@@ -219,11 +238,11 @@ func (c *encoder) collection(from reflect.Value, create *builtin) (jni.Ref, erro
 	return collection, s.err
 }
 
-func (c *encoder) mapping(from reflect.Value) (jni.Ref, error) {
+func (c *encoder) mapping(from reflect.Value, to *class) (jni.Ref, error) {
 	s := script{env: c.env}
 	mapping := s.ref(newMap, 0)
 	for entry := from.MapRange(); s.err == nil && entry.Next(); {
-		if s.err = c.put(mapping, entry.Key(), entry.Value()); s.err != nil {
+		if s.err = c.put(mapping, to, entry.Key(), entry.Value()); s.err != nil {
 			return 0, at(s.err, "[%s]", keyText(entry.Key()))
 		}
 	}
@@ -233,10 +252,10 @@ func (c *encoder) mapping(from reflect.Value) (jni.Ref, error) {
 	return mapping, s.err
 }
 
-func (c *encoder) put(mapping jni.Ref, key, value reflect.Value) error {
+func (c *encoder) put(mapping jni.Ref, to *class, key, value reflect.Value) error {
 	return c.discarding(func() error {
 		s := script{env: c.env}
-		s.call(mapPut, mapping, c.item(&s, key), c.item(&s, value))
+		s.call(mapPut, mapping, c.item(&s, key, to.argument(0)), c.item(&s, value, to.argument(1)))
 		return s.err
 	})
 }

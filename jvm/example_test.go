@@ -1,8 +1,10 @@
 package jvm_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/gojpy/gojpy/jvm"
 )
@@ -19,12 +21,105 @@ func check(err error) {
 }
 
 func Example() {
+	must(jvm.Start(jvm.Config{}))
+
+	sorted := must(jvm.New("java.util.TreeMap", map[string]int{"pear": 2, "apple": 5}))
+	defer sorted.Close()
+	fmt.Println(must(jvm.Call[string](sorted, "firstKey")))
+	// Output: apple
+}
+
+func ExampleCall() {
+	must(jvm.Start(jvm.Config{}))
+
+	fmt.Println(must(jvm.Call[string]("java.lang.String", "format", "%s has %x", "Ada", 255)))
+	fmt.Println(must(jvm.Call[time.Duration]("java.time.Duration", "parse", "PT90S")))
+	fmt.Println(must(jvm.Call[string]("java.lang.String", "valueOf(char)", 65)))
+	// Output:
+	// Ada has ff
+	// 1m30s
+	// A
+}
+
+func ExampleCallContext() {
+	must(jvm.Start(jvm.Config{}))
+
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Millisecond)
+	defer cancel()
+	_, err := jvm.CallContext[any](ctx, "java.lang.Thread", "sleep", 60_000)
+	fmt.Println(errors.Is(err, context.DeadlineExceeded))
+	// Output: true
+}
+
+func ExampleVM_FrameContext() {
 	vm := must(jvm.Start(jvm.Config{}))
 
-	sorted := must(vm.New("java.util.TreeMap", "(Ljava/util/Map;)V", map[string]int{"pear": 2, "apple": 5}))
-	defer sorted.Close()
-	fmt.Println(must(jvm.As[string](sorted.Call("firstKey", "()Ljava/lang/Object;"))))
-	// Output: apple
+	queue := must(jvm.New("java.util.concurrent.LinkedBlockingQueue", []string{"job"}))
+	defer queue.Close()
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Millisecond)
+	defer cancel()
+	err := vm.FrameContext(ctx, func(*jvm.Frame) error {
+		for {
+			if _, err := jvm.Call[string](queue, "take"); err != nil {
+				return err
+			}
+		}
+	})
+	fmt.Println(errors.Is(err, context.DeadlineExceeded))
+	// Output: true
+}
+
+func ExampleNew() {
+	must(jvm.Start(jvm.Config{}))
+
+	price := must(jvm.New("java.math.BigDecimal", "1.10"))
+	defer price.Close()
+	fmt.Println(must(jvm.Call[int](price, "scale")))
+	// Output: 2
+}
+
+func ExampleGet() {
+	must(jvm.Start(jvm.Config{}))
+
+	fmt.Println(must(jvm.Get[int]("java.lang.Short", "MAX_VALUE")))
+	// Output: 32767
+}
+
+func ExampleSet() {
+	must(jvm.Start(jvm.Config{}))
+
+	failure := must(jvm.New("java.io.InterruptedIOException"))
+	defer failure.Close()
+	check(jvm.Set(failure, "bytesTransferred", 12))
+	fmt.Println(must(jvm.Get[int](failure, "bytesTransferred")))
+	// Output: 12
+}
+
+func ExampleBindStruct() {
+	must(jvm.Start(jvm.Config{}))
+
+	var pattern struct {
+		Compile func(regex string) (*jvm.Object, error)
+		Split   func(pattern *jvm.Object, text string) ([]string, error)
+	}
+	check(jvm.BindStruct("java.util.regex.Pattern", &pattern))
+	digits := must(pattern.Compile(`\d+`))
+	defer digits.Close()
+	fmt.Println(must(pattern.Split(digits, "a1b22c")))
+	// Output: [a b c]
+}
+
+func ExampleItems() {
+	must(jvm.Start(jvm.Config{}))
+
+	words := must(jvm.New("java.util.Scanner", "one two"))
+	defer words.Close()
+	for word, err := range jvm.Items[string](words) {
+		fmt.Println(word, err)
+	}
+	// Output:
+	// one <nil>
+	// two <nil>
 }
 
 func ExampleVM_Method() {
@@ -54,8 +149,7 @@ func ExampleVM_Implement() {
 
 	byLength := must(vm.Implement("java.util.Comparator", func(a, b string) int { return len(a) - len(b) }))
 	defer byLength.Close()
-	fmt.Println(must(jvm.As[string](vm.CallStatic("java.util.Collections", "max",
-		"(Ljava/util/Collection;Ljava/util/Comparator;)Ljava/lang/Object;", []string{"fig", "banana", "pear"}, byLength))))
+	fmt.Println(must(jvm.Call[string]("java.util.Collections", "max", []string{"fig", "banana", "pear"}, byLength)))
 	// Output: banana
 }
 
@@ -71,9 +165,9 @@ func ExampleValue_Decode() {
 }
 
 func ExampleException() {
-	vm := must(jvm.Start(jvm.Config{}))
+	must(jvm.Start(jvm.Config{}))
 
-	_, err := vm.CallStatic("java.lang.Integer", "parseInt", "(Ljava/lang/String;)I", "ten")
+	_, err := jvm.Call[int]("java.lang.Integer", "parseInt", "ten")
 	if exception, ok := errors.AsType[*jvm.Exception](err); ok {
 		fmt.Println(exception.Class)
 	}
@@ -81,14 +175,14 @@ func ExampleException() {
 }
 
 func ExampleView() {
-	vm := must(jvm.Start(jvm.Config{}))
+	must(jvm.Start(jvm.Config{}))
 
-	buffer := must(vm.CallStatic("java.nio.ByteBuffer", "allocateDirect", "(I)Ljava/nio/ByteBuffer;", 2)).Object()
+	buffer := must(jvm.Call[*jvm.Object]("java.nio.ByteBuffer", "allocateDirect", 2))
 	defer buffer.Close()
 	check(jvm.View(buffer, func(data []byte) error {
 		copy(data, []byte{1, 2})
 		return nil
 	}))
-	fmt.Println(must(buffer.Call("getShort", "()S")).Int())
+	fmt.Println(must(jvm.Call[int](buffer, "getShort")))
 	// Output: 258
 }

@@ -26,7 +26,9 @@ const (
 	privateModifier   = 0x2
 	staticModifier    = 0x8
 	finalModifier     = 0x10
+	bridgeModifier    = 0x40
 	transientModifier = 0x80
+	varargsModifier   = 0x80
 	nativeModifier    = 0x100
 	abstractModifier  = 0x400
 )

@@ -3,6 +3,7 @@ package jvm
 import (
 	"fmt"
 	"math"
+	"math/big"
 	"reflect"
 
 	"github.com/gojpy/gojpy/internal/java/jni"
@@ -32,6 +33,11 @@ func naturalKind(t reflect.Type) byte {
 	}
 }
 
+func isInteger(t reflect.Type) bool {
+	kind := naturalKind(t)
+	return kind != 0 && kind != 'Z' && !isFloating(kind)
+}
+
 // sameLayout reports whether elements of a Go type may be copied to and from a Java array as they are.
 func sameLayout(t reflect.Type, kind byte) bool {
 	wideUnsigned := t.Kind() == reflect.Uint || t.Kind() == reflect.Uint32 || t.Kind() == reflect.Uint64
@@ -42,6 +48,12 @@ func sameLayout(t reflect.Type, kind byte) bool {
 func encodePrimitive(from reflect.Value, kind byte) (jni.Value, error) {
 	if from.Kind() == reflect.Uint8 && kind == 'B' {
 		return jni.Value(from.Uint()), nil
+	}
+	if from.Kind() == reflect.Float64 && kind == 'D' {
+		return jni.Double(from.Float()), nil
+	}
+	if from.CanInt() && (kind == 'J' || kind == 'I' && from.Int() == int64(int32(from.Int()))) {
+		return jni.Value(from.Int()), nil
 	}
 	to := reflect.New(primitives[kind].goType).Elem()
 	if err := assign(to, from, from.Type().String(), "Java "+primitives[kind].name); err != nil {
@@ -79,6 +91,15 @@ func decodePrimitive(kind byte, bits jni.Value, to reflect.Value) error {
 	case isAny(to.Type()):
 		to.Set(goPrimitive(kind, bits))
 		return nil
+	case to.Kind() == reflect.Float64 && kind == 'D':
+		to.SetFloat(bits.Double())
+		return nil
+	case (to.Kind() == reflect.Int || to.Kind() == reflect.Int64) && (kind == 'I' || kind == 'J'):
+		to.SetInt(Value{kind: kind, bits: bits}.Int())
+		return nil
+	case to.Type() == bigIntType && isInteger(primitives[kind].goType):
+		to.Set(reflect.ValueOf(big.NewInt(Value{kind: kind, bits: bits}.Int())).Elem())
+		return nil
 	case to.Kind() == reflect.Uint8 && kind == 'B':
 		to.SetUint(uint64(uint8(bits)))
 		return nil
@@ -90,7 +111,7 @@ func isAny(t reflect.Type) bool { return t.Kind() == reflect.Interface && t.NumM
 
 // assign stores one bool or number in another, unless that would change it by more than float rounding.
 func assign(to, from reflect.Value, fromName, toName string) error {
-	isInteger := func(v reflect.Value) bool { return v.CanInt() || v.CanUint() }
+	isWhole := func(v reflect.Value) bool { return v.CanInt() || v.CanUint() }
 	var fits bool
 	switch {
 	case from.Kind() == reflect.Bool && to.Kind() == reflect.Bool:
@@ -99,7 +120,7 @@ func assign(to, from reflect.Value, fromName, toName string) error {
 	case from.CanFloat() && to.CanFloat():
 		to.SetFloat(from.Float())
 		fits = math.IsInf(to.Float(), 0) == math.IsInf(from.Float(), 0)
-	case isInteger(from) && (isInteger(to) || to.CanFloat()):
+	case isWhole(from) && (isWhole(to) || to.CanFloat()):
 		to.Set(from.Convert(to.Type()))
 		fromSign, fromSize, _ := magnitude(from)
 		toSign, toSize, ok := magnitude(to)

@@ -33,7 +33,8 @@ func members(t reflect.Type) ([]member, error) {
 	for _, f := range reflect.VisibleFields(t) {
 		within := func(outer []int) bool { return len(outer) < len(f.Index) && slices.Equal(outer, f.Index[:len(outer)]) }
 		name := f.Tag.Get("java")
-		if slices.ContainsFunc(whole, within) || f.Anonymous && name == "" && f.Type.Kind() == reflect.Struct {
+		hasParts := f.Type.Kind() == reflect.Struct && f.Type != timeType && f.Type != bigIntType
+		if slices.ContainsFunc(whole, within) || f.Anonymous && name == "" && hasParts {
 			continue
 		}
 		whole = append(whole, f.Index)
@@ -124,7 +125,8 @@ func (e env) addFields(l *layout, class jni.Ref) error {
 		open := l.record || loader != 0 && !e.IsSameObject(loader, s.ref(platformClassLoader, 0))
 		s.each(classFields, class, func(reflected jni.Ref) error {
 			f, err := e.reflectedField(reflected)
-			if f.modifiers&staticModifier == 0 && (open || f.modifiers&publicModifier != 0) {
+			if err == nil && f.modifiers&staticModifier == 0 && (open || f.modifiers&publicModifier != 0) {
+				f.typ = e.declared(f.typ, e.attempt(fieldGenericType, reflected))
 				l.fields = append(l.fields, f)
 			}
 			return err
@@ -146,7 +148,7 @@ func (c *encoder) structure(from reflect.Value, to *class) (jni.Ref, error) {
 		mapping := s.ref(newMap, 0)
 		for i := 0; s.err == nil && i < len(list); i++ {
 			m := list[i]
-			s.err = at(c.put(mapping, reflect.ValueOf(m.name), from.FieldByIndex(m.index)), ".%s", m.goName)
+			s.err = at(c.put(mapping, to, reflect.ValueOf(m.name), from.FieldByIndex(m.index)), ".%s", m.goName)
 		}
 		return mapping, s.err
 	}

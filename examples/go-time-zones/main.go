@@ -10,6 +10,7 @@ import (
 	"os"
 
 	"github.com/gojpy/gojpy/bridge"
+	"github.com/gojpy/gojpy/jvm"
 	"github.com/gojpy/gojpy/py"
 )
 
@@ -26,15 +27,14 @@ func main() {
 }
 
 func closestZones(name string) ([]string, error) {
-	vm, err := bridge.Start(bridge.Config{})
+	if _, err := bridge.Start(bridge.Config{}); err != nil {
+		return nil, err
+	}
+	set, err := jvm.Call[*jvm.Object]("java.time.ZoneId", "getAvailableZoneIds")
 	if err != nil {
 		return nil, err
 	}
-	set, err := vm.CallStatic("java.time.ZoneId", "getAvailableZoneIds", "()Ljava/util/Set;")
-	if err != nil {
-		return nil, err
-	}
-	zones, err := bridge.ToPython(set.Object()) // not a copy: Python iterates over Java's own set
+	zones, err := bridge.ToPython(set) // not a copy: Python iterates over Java's own set
 	if err != nil {
 		return nil, err
 	}
