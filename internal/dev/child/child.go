@@ -144,6 +144,9 @@ func (p *Process) supervise(limit time.Duration, started chan<- error) {
 // PID returns the number of the program.
 func (p *Process) PID() int { return p.cmd.Process.Pid }
 
+// Stdout returns what the program has printed so far.
+func (p *Process) Stdout() string { return p.stdout.String() }
+
 // Signal sends a signal to the program itself.
 func (p *Process) Signal(signal os.Signal) error { return p.cmd.Process.Signal(signal) }
 
