@@ -31,7 +31,9 @@ var (
 func Items[T any](source *Object) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		iterator, isStream, err := iterate(source)
-		defer iterator.Close()
+		if iterator != nil {
+			defer iterator.Close()
+		}
 		if isStream {
 			defer closeStream(source)
 		}
