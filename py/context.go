@@ -53,7 +53,13 @@ func holdUntil(ctx context.Context, f func() error) error {
 		return context.Cause(ctx)
 	}
 	if !platform.LockedToThread() {
-		return holdElsewhere(ctx, f)
+		return holdElsewhere(ctx, func() error {
+			err := f()
+			if ctx.Err() != nil { // only here is there surely no outer context, whose interruption this could swallow
+				cpy.Settle(interp.Support(), "do_nothing")
+			}
+			return err
+		})
 	}
 	// The gate may refuse another thread and yet admit this one, so only the context's error counts.
 	if !cpy.HasGIL() && holdElsewhere(ctx, func() error { return nil }) != nil && ctx.Err() != nil {
