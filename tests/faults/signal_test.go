@@ -95,6 +95,11 @@ func TestSignalsBelongToAJavaMainProgram(t *testing.T) {
 	}
 }
 
+func TestHundredsOfBusyThreadsDoNotSpoilAShutdown(t *testing.T) {
+	t.Parallel()
+	ended(t, signalled(t, java(t, "Signals.crowd"), syscall.SIGTERM).Wait(), 128+int(syscall.SIGTERM), "ready", "shutdown hook", "atexit")
+}
+
 func TestSignalsBelongToAGoMainProgram(t *testing.T) {
 	t.Parallel()
 	command := golang(t, func(*jvm.VM) {

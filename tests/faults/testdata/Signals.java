@@ -57,6 +57,32 @@ public final class Signals {
     PyModule.importModule("signals").call("sleeps");
   }
 
+  /** Is ready once each of 500 threads has called Python, which they go on doing. */
+  public static void crowd() throws InterruptedException {
+    PyModule signals = PyModule.importModule("signals");
+    signals.call("say_at_exit");
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> signals.call("say", "shutdown hook")));
+    CountDownLatch go = new CountDownLatch(1);
+    CountDownLatch busy = new CountDownLatch(500);
+    for (int i = 0; i < 500; i++) {
+      new Thread(() -> callUntilStopped(signals, go, busy)).start();
+    }
+    go.countDown();
+    busy.await();
+    Main.say("ready");
+  }
+
+  private static void callUntilStopped(PyModule signals, CountDownLatch go, CountDownLatch busy) {
+    try {
+      go.await();
+      for (signals.call("brief", (Runnable) busy::countDown); ; ) {
+        signals.call("brief", (Runnable) () -> {});
+      }
+    } catch (InterruptedException | RuntimeException stopping) {
+      // The JVM is ending.
+    }
+  }
+
   public static void sleepUntil(String file) {
     Main.say("ready");
     Main.await(new File(file)::exists);

@@ -1,4 +1,5 @@
 import ctypes
+import atexit
 import faulthandler
 import os
 import signal
@@ -98,6 +99,15 @@ def spins():
 
 def waits_in_java():
     _interrupted(lambda: java("Signals").sleepUntil("signalled"))
+
+
+def say_at_exit():
+    atexit.register(say, "atexit")
+
+
+def brief(callback):
+    callback.run()
+    return bytearray(100_000)
 
 
 def unhandled():
