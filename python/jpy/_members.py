@@ -93,10 +93,6 @@ class JField(_Member, _gojpy.Field):
     __slots__ = _SLOTS
     __module__ = "jpy"
 
-    def __init__(self, variant: int, name: str, flags: int) -> None:
-        super().__init__(variant, name, flags, ())
-        _gojpy.bind_field(self, variant)
-
     @property
     def is_final(self) -> bool:
         """Whether it cannot be written."""

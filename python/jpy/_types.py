@@ -279,4 +279,6 @@ def _field(variant: int, name: str, flags: int, live: bool) -> object:
             return _gojpy.constant(variant, None)
         except RuntimeError:
             pass  # It holds a closed handle, say. Reading the field will raise that.
-    return JField(variant, name, flags)
+    field = JField(variant, name, flags, ())
+    _gojpy.bind_field(field, variant)
+    return field

@@ -19,8 +19,8 @@ func TestTheStubsDescribeTheRunningModule(t *testing.T) {
 	// Away from its package, so that the private modules are not taken for stubs.
 	dir := t.TempDir()
 	testenv.WriteFile(t, filepath.Join(dir, "jpy.pyi"), string(stub))
-	// These are built-in callables, which act as the methods that the stub declares.
-	testenv.WriteFile(t, filepath.Join(dir, "allowed"), `jpy\.hold_gil\.__(enter|exit)__`)
+	// These are built-in callables, which act as the methods that the stub declares, and a module with types of its own.
+	testenv.WriteFile(t, filepath.Join(dir, "allowed"), `jpy\.hold_gil\.__(enter|exit)__`+"\njpy.testing")
 
 	command := testenv.Gojpy(t, "python", "-m", "mypy.stubtest", "--allowlist", "allowed", "jpy")
 	command.Dir = dir
