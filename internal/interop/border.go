@@ -41,12 +41,14 @@ type Border struct {
 	openScopes atomic.Int64 // the operations from Python that would go on to use Java
 	javaGone   atomic.Bool  // the JVM waits for them no longer
 
-	classes     cache[int32, *class]
-	memberLists cache[*class, []*rules.Member]
-	shapes      cache[*class, int32]
-	ranks       cache[[2]int32, jni.Value] // by form and class
-	typeNames   cache[*class, *C.char]
-	later       cache[Static, *jni.Routine]
+	classes         cache[int32, *class]
+	memberLists     cache[memberList, []*rules.Member]
+	routes          cache[*rules.Member, route]
+	implementations cache[override, jni.Method]
+	shapes          cache[*class, int32]
+	ranks           cache[[2]int32, jni.Value] // by form and class
+	typeNames       cache[*class, *C.char]
+	later           cache[Static, *jni.Routine]
 
 	wraps atomic.Bool
 	weak  weakWrappers

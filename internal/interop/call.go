@@ -30,8 +30,11 @@ func (s scope) makeOverloads(args []cpy.Ptr) cpy.Ptr {
 		variants = append(variants, s.variant(number))
 	}
 	var inherited *rules.Overloads
-	if args[3].Is(cpy.Ptr(C.interop.overloads_type)) && !variants[0].Is(abi.MemberConstructor) {
+	if args[3].Is(cpy.Ptr(C.interop.overloads_type)) {
 		inherited = &s.sets.all()[cpy.Body[C.interop_method](args[3]).index].Overloads
+		if variants[0].Is(abi.MemberConstructor) && inherited.Owner != variants[0].Owner {
+			inherited = nil
+		}
 	}
 	build := func(bound bool) (cpy.Ptr, *overloads) {
 		set := &overloads{Overloads: rules.Overloads{Owner: s.classOfType(args[1]), Variants: variants, Inherited: inherited, Bound: bound}}
@@ -84,10 +87,14 @@ func interopCall(index C.uintptr_t, values *C.pyobj, count C.ssize_t, keywords C
 }
 
 func (s scope) canConstruct(set *overloads, args []argument) bool {
+	var derived *class
+	if len(args) > 0 {
+		derived = s.derivedClass(&args[0])
+	}
 	switch {
-	case len(args) == 0 || !cpy.Ptr(args[0].Object).Is(s.jtype) || args[0].Ref != 0:
+	case len(args) == 0 || derived == nil && !cpy.Ptr(args[0].Object).Is(s.jtype) || args[0].Ref != 0:
 		cpy.Raise(cpy.TypeError, "__jinit__ needs an instance that has not been constructed (call the type instead)")
-	case s.classOfType(cpy.Ptr(args[0].Object).Type()) != set.Owner:
+	case derived != nil && derived.Base != set.Owner, derived == nil && s.classOfType(cpy.Ptr(args[0].Object).Type()) != set.Owner:
 		cpy.Raise(cpy.RuntimeError, "no constructor found (missing JType attribute '__jinit__')")
 	default:
 		return true
@@ -121,9 +128,13 @@ func (s scope) invoke(m rules.Match, args []argument) (_ cpy.Ptr, final bool) {
 }
 
 func (s scope) send(m rules.Match, args []argument, pass *passage) cpy.Ptr {
-	target := m.Owner.Ref
-	if how(m.Variant) == jni.Virtual {
-		target = args[0].Ref
+	r, ok := s.route(m, args)
+	if !ok {
+		return 0
+	}
+	letter := m.Result.Letter
+	if m.Is(abi.MemberConstructor) {
+		letter = 'V'
 	}
 	var (
 		result jni.Value
@@ -139,7 +150,11 @@ func (s scope) send(m rules.Match, args []argument, pass *passage) cpy.Ptr {
 			}
 			*value = handle
 		}
-		result, threw = s.Call(how(m.Variant), m.Result.Letter, target, jni.Method(m.ID), pass.values...)
+		values := pass.values
+		if r.how == jni.Static && !m.Is(abi.MemberStatic) { // a relay
+			values = append([]jni.Value{jni.Value(args[0].Ref)}, values...)
+		}
+		result, threw = s.Call(r.how, letter, r.target, r.method, values...)
 	})
 	if threw {
 		s.raise()
@@ -151,7 +166,7 @@ func (s scope) send(m rules.Match, args []argument, pass *passage) cpy.Ptr {
 	case threw:
 		return 0
 	case m.Is(abi.MemberConstructor):
-		if C.interop_adopt(C.uintptr_t(s.Env), C.uintptr_t(result), C.pyobj(cpy.Ptr(args[0].Object)), C.int(m.Owner.ID)) == 0 {
+		if r.how == jni.Constructor && C.interop_adopt(C.uintptr_t(s.Env), C.uintptr_t(result), C.pyobj(cpy.Ptr(args[0].Object)), C.int(m.Owner.ID)) == 0 {
 			return 0
 		}
 		return cpy.None.Retain()

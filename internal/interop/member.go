@@ -12,7 +12,15 @@ import (
 	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
-func how(v *variant) jni.How {
+var listProtected = Static{"org.jpy.Member", "listProtected", "(I)[" + jni.ObjectType}
+
+// memberList names the public or the protected members of a class.
+type memberList struct {
+	of        *class
+	protected bool
+}
+
+func how(v *rules.Member) jni.How {
 	switch {
 	case v.Is(abi.MemberConstructor):
 		return jni.Constructor
@@ -22,13 +30,20 @@ func how(v *variant) jni.How {
 	return jni.Virtual
 }
 
-func (s scope) members(c *class) ([]*rules.Member, bool) {
-	if known, ok := s.memberLists.load(c); ok {
+func (s scope) members(c *class, protected bool) (_ []*rules.Member, ok bool) {
+	if known, ok := s.memberLists.load(memberList{c, protected}); ok {
 		return known, true
 	}
-	list, ok := s.callOutside(&s.java.members, jni.Value(c.ID))
+	var list jni.Value
+	s.outside(func() {
+		if protected {
+			list, ok = s.CallStatic(s.Env, listProtected, jni.Value(c.ID))
+		} else {
+			list, ok = s.java.members.Call(s.Env, jni.Value(c.ID))
+		}
+	})
 	if !ok {
-		return nil, false
+		return nil, s.raise() != 0
 	}
 	members := make([]*rules.Member, s.ArrayLength(list.Ref())/3)
 	// Asking for an ID initialises the class.
@@ -41,7 +56,7 @@ func (s scope) members(c *class) ([]*rules.Member, bool) {
 	if !ok {
 		return nil, s.raise() != 0
 	}
-	return s.memberLists.keep(c, members), true
+	return s.memberLists.keep(memberList{c, protected}, members), true
 }
 
 // readMember leaves a Java exception pending if it fails.
@@ -70,11 +85,11 @@ func (s scope) readMember(list jni.Ref, at int) *rules.Member {
 	return m
 }
 
-// listMembers gives a type's members as tuples of number, name, flags and parameter types.
+// listMembers gives a type's public members, or after True its protected ones, as tuples of number, name, flags and parameter types.
 func (s scope) listMembers(args []cpy.Ptr) cpy.Ptr {
 	c := s.classOfType(args[0])
 	s.Trace(abi.TraceTypes, "resolving %s", c.Name)
-	members, ok := s.members(c)
+	members, ok := s.members(c, len(args) > 1 && args[1] == cpy.True)
 	if !ok {
 		return 0
 	}

@@ -23,12 +23,13 @@ func voidPlans() { atomic.AddInt32(epoch(), 1) }
 // plan lets C repeat a call without Go, if the choice and the conversions depended only on the
 // arguments' types and on the size of ints.
 func (s scope) plan(set *overloads, m rules.Match, args []argument) {
+	r, lasts := s.usualRoute(m.Member)
 	plan := C.interop_plan{
-		target: C.uintptr_t(m.Owner.Ref), method: C.uintptr_t(m.ID), how: C.int32_t(how(m.Variant)),
+		target: C.uintptr_t(r.target), method: C.uintptr_t(r.method), how: C.int32_t(r.how),
 		count: C.int32_t(len(args)), epoch: C.int32_t(atomic.LoadInt32(epoch())),
 		result: C.char(m.Result.Letter), result_class: C.int32_t(m.Result.ID),
 	}
-	if m.Spread || len(args) > len(plan.guards) || s.tracing(abi.TraceMethods) {
+	if !lasts || m.Spread || len(args) > len(plan.guards) || s.tracing(abi.TraceMethods) {
 		return
 	}
 	for i := range args {

@@ -56,7 +56,7 @@ func (b *Border) Begin(number uint32, natives map[string]cpy.Native) bool {
 		"overloads": scope.makeOverloads, "get_field": scope.getField, "set_field": scope.setField, "constant": scope.constant,
 		"convert": scope.convert, "cast": scope.cast, "byte_buffer": scope.byteBuffer,
 		"call_widely": scope.callWidely, "reflect": scope.reflect, "actual": scope.actual, "extends": scope.extends,
-		"array": scope.makeArray, "length": scope.arrayLength, "item": scope.arrayItem,
+		"array": scope.makeArray, "length": scope.arrayLength, "item": scope.arrayItem, "watch_derived": scope.watchDerived,
 	} {
 		natives[name] = func(args []cpy.Ptr) cpy.Ptr {
 			return b.withJava(func(s scope) cpy.Ptr { return method(s, args) })

@@ -65,7 +65,7 @@ func (s scope) toPython(ref jni.Ref, declared *class) cpy.Ptr {
 
 // toPythonObject is toPython for what is neither null, nor a String, nor a box.
 func (s scope) toPythonObject(ref jni.Ref, declared *class) cpy.Ptr {
-	if declared != nil && declared.Is(abi.MayBeProxy|abi.IsHandle) {
+	if declared != nil && (declared.Is(abi.MayBeProxy|abi.IsHandle) || s.isDerived(ref)) {
 		number, ok := s.call(&s.java.classify, jni.Value(ref), jni.Bool(declared.ID == abi.ClassObject || declared.Is(abi.IsHandle)))
 		if !ok {
 			return 0

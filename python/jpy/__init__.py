@@ -16,6 +16,7 @@ from ._tables import type_callbacks, type_translations, types  # noqa: E402
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from os import PathLike
     from typing import Any
 
     from . import _types
@@ -28,6 +29,7 @@ __all__ = [
     "JOverloadedMethod",
     "JType",
     "VerboseExceptions",
+    "add_class_path",
     "array",
     "byte_buffer",
     "cast",
@@ -77,6 +79,23 @@ def destroy_jvm() -> None:
     """End a JVM that Python started. The process cannot start another."""
     if _joined:
         _gojpy.destroy_jvm()
+
+
+def add_class_path(*paths: str | PathLike[str]) -> None:
+    """Add jars and folders of classes to the end of the class path. If one of them is faulty, none is added."""
+    import os
+
+    entries = [os.path.abspath(os.fsdecode(path)) for path in paths]
+    for entry in entries:
+        if not os.path.exists(entry):
+            raise FileNotFoundError(f"add_class_path: there is no jar or folder '{entry}'")
+        if os.pathsep in entry:
+            raise ValueError(f"add_class_path: a class path cannot hold the '{os.pathsep}' in '{entry}'")
+    class_path = get_type("org.jpy.ClassPath")
+    for entry in entries:
+        if not os.path.isdir(entry) and (fault := class_path.fault(entry) if os.path.isfile(entry) else "not a file"):
+            raise ValueError(f"add_class_path: cannot read '{entry}' as a jar: {fault}")
+    class_path.add(entries)
 
 
 def array(item_type: str | type, init: Any, /) -> Any:

@@ -35,6 +35,9 @@ def from_java(*description: Any) -> BaseException:
                 error = original
                 continue
             error = original
+        if isinstance(thrown, Thrown):  # Of a Python class, which Java has only passed on.
+            error = thrown
+            continue
         link = as_exception(thrown, text)
         if stack:
             vars(link)["__notes__"] = ["Java stack:\n" + stack.rstrip()]

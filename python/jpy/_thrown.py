@@ -26,6 +26,13 @@ class ExceptionType(type):
 
     _wrapped: Any
 
+    def __init__(cls, *args: Any, **keywords: Any) -> None:
+        super().__init__(*args, **keywords)
+        if "__jid__" not in vars(cls):
+            from ._subclasses import derive
+
+            derive(cls)
+
     def __getattr__(cls, name: str) -> Any:
         if name.startswith("_") and name != "__jinit__":
             raise AttributeError(f"type object '{cls.__name__}' has no attribute '{name}'")
@@ -62,7 +69,10 @@ class Thrown(RuntimeError):
     def __init__(self, *args: object) -> None:
         if self._java is not None:
             raise TypeError("the Java object has already been constructed")
-        self._hold(self._wrapped(*args))
+        if hasattr(type(self), "__jmade__"):
+            type(self).__jinit__(self, *args)  # type: ignore[attr-defined]
+        else:
+            self._hold(self._wrapped(*args))
 
     def _hold(self, wrapper: JType, caught: bool = False) -> None:
         _set(self, "_java", wrapper)

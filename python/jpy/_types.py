@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _STREAMS = {("java.lang.System", name) for name in ("in", "out", "err")}  # Final, yet they change.
 
 # Those that Java allows as names.
-_KEYWORDS = frozenset(
+KEYWORDS = frozenset(
     "False None True and as async await def del elif except from global in is lambda nonlocal not or pass raise with "
     "yield".split()
 )
@@ -40,18 +40,28 @@ class JavaType(_gojpy.Metaclass):
     # The metaclass of Java types.
     __doc__ = DOCUMENTATION
 
+    # Not __new__, with which CPython would refuse to make the subtypes of a Java type.
+    def __init__(cls, *args: Any, **keywords: Any) -> None:
+        super().__init__(*args, **keywords)
+        from ._subclasses import derive
+
+        derive(cls)
+
     def __repr__(cls) -> str:
         name = vars(cls).get("jclassname")
         return super().__repr__() if name is None else f"<class '{name}'>"
 
     def __setattr__(cls, name: str, value: object) -> None:
         resolve(cls)
-        member = _find(cls, name)
+        member = find(cls, name)
         if isinstance(member, JField) and member.is_static:
             member.__set__(None, value)
         else:
             _refuse_change(cls)
             _set(cls, name, value)
+            from ._subclasses import reconsider
+
+            reconsider(cls, name)
 
     def __delattr__(cls, name: str) -> None:
         _refuse_change(cls)
@@ -93,7 +103,8 @@ def _refuse_change(cls: type) -> None:
         raise TypeError(f"cannot change the Java type '{vars(cls)['jclassname']}'")
 
 
-def _find(cls: type, name: str) -> object:
+def find(cls: type, name: str) -> object:
+    """Return a type's attribute as it is stored, or None."""
     return next((vars(base)[name] for base in cls.__mro__ if name in vars(base)), None)
 
 
@@ -109,7 +120,7 @@ def _resolve_and_set(self: JType, name: str, value: object) -> None:
 
 
 def _set_member(self: JType, name: str, value: object) -> None:
-    if _find(type(self), name) is None:
+    if find(type(self), name) is None:
         from ._objects import as_actual
 
         self = as_actual(self) or self
@@ -264,11 +275,11 @@ def _gather(cls: type) -> dict[str, object]:
         if verdict is not None and verdict is not False:
             methods.setdefault(name, []).append(method)
     for name, overloads in methods.items():
-        inherited = _find(cls.__bases__[0], name)
+        inherited = find(cls.__bases__[0], name)
         made = _gojpy.overloads(name, cls, overloads, inherited, *(method._variant for method in overloads))
         hidden = name in members or isinstance(inherited, JField)
         members.setdefault(name + "_" if hidden else name, made)
-    for name in _KEYWORDS.intersection(members):
+    for name in KEYWORDS.intersection(members):
         members.setdefault(name + "_", members[name])
     return members
 

@@ -84,6 +84,7 @@ typedef struct {
   int dead; // the JVM has ended
   pyobj translations, missing, document, constructor_name, number_name, wrapper_type, overloads_type, descriptor_type;
   pyobj object_operators, array_operators;
+  uintptr_t derived_class; // what the classes made for Python's implement, once there is one
   uintptr_t proxy_class, scalar_classes[9], scalar_fields[8]; // the boxes, then String
   uintptr_t string_value, string_coder, buffer_position, buffer_limit, buffer_read_only; // fields
   interop_plan text, hash, equal, classify, from_latin1;

@@ -75,6 +75,8 @@ pyobj interop_to_python(JNIEnv *env, uintptr_t ref, int class_id, interop_hint *
   bool exact = plain, ready = c && (CPY_LOAD(c->declared) || (exact && !(c->traits & (ABI_IS_THROWABLE | ABI_MAY_BE_NUMBER))));
   plain =
       plain || (c && !(c->traits & ABI_IS_HANDLE) && !(c->traits & ABI_MAY_BE_PROXY && IS_INSTANCE(ref, interop.proxy_class)));
+  uintptr_t derived = CPY_LOAD(interop.derived_class);
+  if (derived && plain && !exact && !(c->traits & (ABI_IS_FINAL | ABI_IS_ARRAY))) plain = !IS_INSTANCE(ref, derived);
   if (ready && plain && !PyDict_Size(interop.translations)) return interop_wrap((uintptr_t)env, ref, c->type, class_id);
   return interopToPython((uintptr_t)env, ref, class_id, exact);
 }

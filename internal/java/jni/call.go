@@ -41,11 +41,13 @@ func (v Value) Ref() Ref { return Ref(v) }
 // How is a way to call a method.
 type How int
 
-// The target of a Virtual call is an object, and that of the others a class.
+// The target of a Virtual call is an object, and that of the others a class. Nonvirtual, which only Env.Call
+// takes, runs just that method or constructor on an object.
 const (
 	Static      How = C.GOJNI_STATIC
 	Virtual     How = C.GOJNI_VIRTUAL
 	Constructor How = C.GOJNI_CONSTRUCTOR
+	Nonvirtual  How = C.GOJNI_NONVIRTUAL
 )
 
 // InlineArgs is the most arguments that a call takes without allocating.

@@ -12,6 +12,24 @@
   X('F', 7, jfloat, f) \
   X('D', 8, jdouble, d)
 
+static jvalue call_nonvirtual(JNIEnv *env, char result, jobject target, jmethodID method, const jvalue *args) {
+#define CALL(place, type) \
+  GOJNI_AT(env, GOJNI_CallNonvirtualObjectMethodA + 3 * place, type, jobject, jobject, jmethodID, const jvalue *)(env, target, class, method, args)
+  jobject class = GOJNI_FN(env, GetObjectClass, jobject, jobject)(env, target);
+  jvalue value = {.j = 0};
+  switch (result) {
+#define X(letter, place, type, member) \
+  case letter: value.member = CALL(place, type); break;
+    PRIMITIVES(X)
+#undef X
+  case 'V': CALL(9, void); break;
+  default: value.l = CALL(0, jobject);
+  }
+  GOJNI_FN(env, DeleteLocalRef, void, jobject)(env, class);
+  return value;
+#undef CALL
+}
+
 jvalue gojni_call(JNIEnv *env, int how, char result, jobject target, jmethodID method, const jvalue *args) {
 #define CALL(index, type) GOJNI_AT(env, index, type, jobject, jmethodID, const jvalue *)(env, target, method, args)
   jvalue value = {.j = 0};
@@ -82,7 +100,8 @@ static gojni_outcome invoke_anywhere(int how, char result, jobject target, jmeth
 gojni_outcome gojni_invoke_long(uintptr_t raw, int how, char result, uintptr_t target, uintptr_t method, uint64_t *args) {
   JNIEnv *env = (JNIEnv *)raw;
   if (env == NULL) return invoke_anywhere(how, result, (jobject)target, (jmethodID)method, (jvalue *)args);
-  jvalue value = gojni_call(env, how, result, (jobject)target, (jmethodID)method, (jvalue *)args);
+  jvalue value = how == GOJNI_NONVIRTUAL ? call_nonvirtual(env, result, (jobject)target, (jmethodID)method, (jvalue *)args)
+                                         : gojni_call(env, how, result, (jobject)target, (jmethodID)method, (jvalue *)args);
   return (gojni_outcome){(uint64_t)value.j, gojni_pending(env)};
 }
 

@@ -24,8 +24,8 @@ static inline jboolean gojni_pending(JNIEnv *env) { return GOJNI_FN(env, Excepti
 // class loader as its context loader, until it ends. The result is NULL while no JVM runs.
 JNIEnv *gojni_env(void);
 
-// The ways to call a method.
-enum { GOJNI_STATIC, GOJNI_VIRTUAL, GOJNI_CONSTRUCTOR };
+// The ways to call a method. Only Go uses the last, which gojni_call does not know.
+enum { GOJNI_STATIC, GOJNI_VIRTUAL, GOJNI_CONSTRUCTOR, GOJNI_NONVIRTUAL };
 
 // gojni_call calls a method whose result has the given descriptor letter ('L' or '[' for a reference,
 // ignored for a constructor). The unused bits of the value are zero. The caller must ask gojni_pending next.

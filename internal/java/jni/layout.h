@@ -54,6 +54,7 @@ enum { GOJNI_PushLocalFrame = 19, GOJNI_PopLocalFrame = 20, GOJNI_NewGlobalRef =
 enum { GOJNI_DeleteGlobalRef = 22, GOJNI_DeleteLocalRef = 23, GOJNI_IsSameObject = 24 };
 enum { GOJNI_NewLocalRef = 25, GOJNI_EnsureLocalCapacity = 26, GOJNI_AllocObject = 27 };
 enum { GOJNI_CallNonvirtualVoidMethodA = 93, GOJNI_GetObjectClass = 31, GOJNI_IsInstanceOf = 32 };
+enum { GOJNI_CallNonvirtualObjectMethodA = 66 };
 enum { GOJNI_GetMethodID = 33, GOJNI_CallObjectMethodA = 36, GOJNI_GetFieldID = 94 };
 enum { GOJNI_GetObjectField = 95, GOJNI_SetObjectField = 104, GOJNI_GetStaticMethodID = 113 };
 enum { GOJNI_CallStaticObjectMethodA = 116, GOJNI_GetStaticFieldID = 144, GOJNI_GetStaticObjectField = 145 };

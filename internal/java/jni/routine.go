@@ -44,6 +44,29 @@ func (r *Routine) Do(env Env, args ...Value) (ok bool) {
 	return ok
 }
 
+// IsCallerSensitive reports whether a reflected Method looks at its caller. It asks what method handles ask, since
+// reading the annotation would load a hundred classes. It leaves local references behind.
+func (e Env) IsCallerSensitive(method Ref) (sensitive, ok bool) {
+	class := e.FindClass("java/lang/invoke/MemberName")
+	if class == 0 {
+		return false, false
+	}
+	describe, ok := e.Routine(class, "<init>", "(Ljava/lang/reflect/Method;)V")
+	if !ok {
+		return false, false
+	}
+	ask := e.MethodID(class, "isCallerSensitive", "()Z")
+	if ask == 0 {
+		return false, false
+	}
+	member, ok := describe.Call(e, Value(method))
+	if !ok {
+		return false, false
+	}
+	answer, threw := e.Call(Virtual, 'Z', member.Ref(), ask)
+	return !threw && answer.Bool(), !threw
+}
+
 // Linker looks many things up. It keeps the first failure, so that its user can go straight through.
 type Linker struct {
 	Env Env

@@ -12,11 +12,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Lists the public members of a class for Go. */
+/** Lists the members of a class for Go. */
 final class Member {
   private Member() {}
 
-  /** Returns three items for each member: itself, its name, and its flags and types as numbers. */
+  /** Returns three items for each public member: itself, its name, and its flags and types as numbers. */
   static Object[] list(int id) {
     Class<?> type = Types.byId(id);
     List<Object> members = new ArrayList<>();
@@ -28,15 +28,33 @@ final class Member {
     }
     for (Field field : type.getFields()) {
       if (type.isInterface() || field.getDeclaringClass() == type) {
-        int[] shape = {
-          Abi.MEMBER_FIELD | flags(field),
-          Types.id(field.getDeclaringClass()),
-          Types.id(field.getType())
-        };
-        members.addAll(List.of(field, field.getName(), shape));
+        add(members, field);
       }
     }
     return members.toArray();
+  }
+
+  /** As {@link #list}, for the protected members. */
+  static Object[] listProtected(int id) {
+    Class<?> type = Types.byId(id);
+    List<Object> members = new ArrayList<>();
+    for (java.lang.reflect.Member member : Inheritance.protectedMembers(type)) {
+      if (member instanceof Field field) {
+        add(members, field);
+      } else if (member instanceof Method method) {
+        add(members, method, method.getName(), 0, method.getReturnType());
+      } else {
+        add(members, (Executable) member, "__jinit__", Abi.MEMBER_CONSTRUCTOR, type);
+      }
+    }
+    return members.toArray();
+  }
+
+  private static void add(List<Object> to, Field field) {
+    int[] shape = {
+      Abi.MEMBER_FIELD | flags(field), Types.id(field.getDeclaringClass()), Types.id(field.getType())
+    };
+    to.addAll(List.of(field, field.getName(), shape));
   }
 
   /** Of methods that differ only in their result, keeps the most specific. */

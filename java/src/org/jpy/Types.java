@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
+import org.gojpy.internal.Derived;
 
 /** Numbers the classes that cross the border, and describes them to Go. */
 final class Types {
@@ -156,11 +157,14 @@ final class Types {
   }
 
   /**
-   * Returns a new reference to the Python object that a proxy stands for, or a handle if those
+   * Returns a new reference to the Python object that a proxy or an instance of a {@link Subclass} stands for, or a handle if those
    * count. For any other object it returns the complement of its class's number.
    */
-  static long classify(Object value, boolean handles) {
+  static long classify(Object value, boolean handles) throws IllegalAccessException {
     PyObject python = handles && value instanceof PyObject o ? o : PyObject.unwrapProxy(value);
+    if (value instanceof Derived instance) {
+      python = Subclass.python(instance);
+    }
     return python == null ? ~id(value.getClass()) : python.newReference();
   }
 }
