@@ -182,13 +182,13 @@ def blur(family: Family, call: tuple[str, ...], outcome: str) -> str:
 
 
 def mark(call: tuple[str, ...], outcome: str) -> str:
-    """Mark an outcome in which a value has gone to one of its wider types. Only such a call may fail on jpy alone."""
+    """Mark a call that may fail on jpy alone: a value has gone to a wider type, or a Java object may settle a tie."""
     signature = outcome.partition(" | ")[0].partition("(")[2].rstrip(")").split(", ")
     spread = signature + signature[-1:] * len(call)
     for name, value in zip(spread, call, strict=False):
         if {name.removesuffix("..."), name.replace("...", "[]")} & set(WIDER.get(value, ())):
             return "more-values"
-    return ""
+    return "most-specific" if any(value.startswith(("new(", "jpy.")) for value in call) else ""
 
 
 def attempt(method: Callable[..., str], args: list[object]) -> str:

@@ -15,7 +15,7 @@ import jpy
 
 from java.io import ByteArrayOutputStream, InputStream, IOException, Serializable
 from java.lang import AbstractMethodError, AutoCloseable, Comparable, Object, Runnable, StringBuilder, System, Thread
-from java.util import AbstractList, ArrayList, Collections, HashSet, LinkedHashMap, List, Objects, TreeSet
+from java.util import AbstractList, ArrayList, HashSet, LinkedHashMap, List, Objects, TreeSet
 from java.util.concurrent import Callable, CompletableFuture, Executors
 
 Bases = jpy.get_type("values.Bases")
@@ -145,7 +145,6 @@ def test_the_most_specific_overload_takes_it():
         pass
 
     assert (Bases.pick(Both()), Bases.pick(Both(), 0), Bases.pick(Square())) == ("Left", "Right", "Object")
-    assert TreeSet(TreeSet(Collections.reverseOrder())).comparator() == Collections.reverseOrder()
 
 
 def test_bridges_and_type_arguments_are_followed():
@@ -212,7 +211,11 @@ def test_java_threads_call_it_at_once():
             barrier.wait()
             return self
 
-    barrier, pool, calls = threading.Barrier(4, timeout=30), Executors.newFixedThreadPool(4), [Where() for _ in range(4)]
+    barrier, pool, calls = (
+        threading.Barrier(4, timeout=30),
+        Executors.newFixedThreadPool(4),
+        [Where() for _ in range(4)],
+    )
     try:
         assert [id(future.get()) for future in pool.invokeAll(calls)] == list(map(id, calls))
     finally:

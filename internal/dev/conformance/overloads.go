@@ -31,10 +31,14 @@ func (p *Pair) Overloads(seed int) (Finding, error) {
 	return finding, err
 }
 
-const widerMark = "more-values"
+const widerMark, specificMark = "more-values", "most-specific"
 
-// unequalCalls takes lines that hold a call, its outcome and perhaps widerMark, between tabs.
-// A call with that mark may fail on jpy alone.
+func unmarked(line string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(line, widerMark), specificMark)
+}
+
+// unequalCalls takes lines that hold a call, its outcome and perhaps a mark, between tabs.
+// A call with widerMark may fail on jpy alone, and one with specificMark may be ambiguous there.
 func unequalCalls(ours, theirs []string) Finding {
 	var f Finding
 	if len(ours) != len(theirs) {
@@ -42,18 +46,19 @@ func unequalCalls(ours, theirs []string) Finding {
 	}
 	alike, wider := 0, 0
 	for i := range min(len(ours), len(theirs)) {
-		if strings.TrimSuffix(ours[i], widerMark) == strings.TrimSuffix(theirs[i], widerMark) {
+		if unmarked(ours[i]) == unmarked(theirs[i]) {
 			alike++
 			continue
 		}
 		call, expected, _ := strings.Cut(theirs[i], "\t")
 		_, actual, _ := strings.Cut(ours[i], "\t")
-		if strings.HasPrefix(strings.TrimLeft(expected, `'"`), "raises ") && strings.HasSuffix(actual, widerMark) {
+		if outcome := strings.TrimLeft(expected, `'"`); strings.HasPrefix(outcome, "raises ") && strings.HasSuffix(actual, widerMark) ||
+			strings.HasPrefix(outcome, "raises RuntimeError: ambiguous") && strings.HasSuffix(actual, specificMark) {
 			wider++
 			continue
 		}
 		f.Faults = append(f.Faults, fmt.Sprintf("%s\n  jpy:   %s\n  gojpy: %s", call, expected, actual))
 	}
-	f.Summary = fmt.Sprintf("%d generated calls, %d alike, %d that jpy refuses and more-values allows", len(theirs), alike, wider)
+	f.Summary = fmt.Sprintf("%d generated calls, %d alike, %d that jpy refuses and a listed difference allows", len(theirs), alike, wider)
 	return f
 }

@@ -14,6 +14,7 @@ type Match struct {
 	Spread  bool // the last arguments are the items of its varargs
 	total   int
 	perfect bool
+	settled bool     // it has won a tie by being the most specific
 	Rival   *Variant // as good as this one
 }
 
@@ -51,6 +52,7 @@ func (set *Overloads) choose(rater *scorer, args []Argument) (_ Match, ok bool) 
 
 // best rates the variants of one class that have varargs, or those that have not.
 func (s *scorer) best(set *Overloads, bound bool, args []Argument, varargs bool) (best Match) {
+	var tied []Match
 	for _, v := range set.Variants {
 		if v.Is(abi.MemberVarargs) != varargs {
 			continue
@@ -66,8 +68,11 @@ func (s *scorer) best(set *Overloads, bound bool, args []Argument, varargs bool)
 		case m.total > best.total:
 			best = m
 		case m.total == best.total:
-			best.Rival = v
+			best.Rival, tied = v, append(tied, m)
 		}
+	}
+	if best.Rival != nil && s.rank != nil {
+		return s.mostSpecific(best, tied, args)
 	}
 	return best
 }

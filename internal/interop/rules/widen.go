@@ -17,7 +17,7 @@ func (set *Overloads) ChooseWidely(world World, rank Ranker, args []Argument) (m
 	if m, ok = set.choose(&rater, args); !ok || m.Variant == nil || m.Rival != nil {
 		return m, nil, ok
 	}
-	widened := false
+	widened := m.settled
 	for at := m.First; at < len(args); at++ {
 		i := min(at-m.First, len(m.Parameters)-1)
 		parameter := m.Parameters[i]
@@ -44,6 +44,31 @@ func (set *Overloads) ChooseWidely(world World, rank Ranker, args []Argument) (m
 	}
 	slices.Sort(byTable)
 	return m, slices.Compact(byTable), !rater.failed
+}
+
+// mostSpecific settles a tie as Java would, if the matches differ only in parameters that get Java objects.
+// Some of the others may have tied with an earlier best.
+func (s *scorer) mostSpecific(best Match, others []Match, args []Argument) Match {
+	tied := append(slices.DeleteFunc(others, func(m Match) bool { return m.total != best.total }), best)
+	for _, m := range tied {
+		if !slices.ContainsFunc(tied, func(other Match) bool { return other.Variant != m.Variant && !s.narrows(m, other, args) }) {
+			m.Rival, m.settled = nil, true
+			return m
+		}
+	}
+	return best
+}
+
+func (s *scorer) narrows(m, other Match, args []Argument) bool {
+	if m.First != other.First || m.Spread != other.Spread || len(m.Parameters) != len(other.Parameters) {
+		return false
+	}
+	for i, own := range m.Parameters {
+		if at := m.First + i; own != other.Parameters[i] && (at >= len(args) || args[at].Ref == 0 || !s.Extends(own, other.Parameters[i])) {
+			return false
+		}
+	}
+	return true
 }
 
 // route says what is passed for a parameter, how well that fits, and whether it is the table that converts it.

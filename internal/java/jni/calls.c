@@ -14,7 +14,8 @@
 
 static jvalue call_nonvirtual(JNIEnv *env, char result, jobject target, jmethodID method, const jvalue *args) {
 #define CALL(place, type) \
-  GOJNI_AT(env, GOJNI_CallNonvirtualObjectMethodA + 3 * place, type, jobject, jobject, jmethodID, const jvalue *)(env, target, class, method, args)
+  GOJNI_AT(env, GOJNI_CallNonvirtualObjectMethodA + 3 * place, type, jobject, jobject, jmethodID, const jvalue *)( \
+      env, target, class, method, args)
   jobject class = GOJNI_FN(env, GetObjectClass, jobject, jobject)(env, target);
   jvalue value = {.j = 0};
   switch (result) {

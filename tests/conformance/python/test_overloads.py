@@ -42,6 +42,14 @@ def test_a_tie_is_ambiguous():
         Overloads.floating(1)
 
 
+@differs("most-specific")
+def test_the_most_specific_type_settles_a_tie_for_a_java_object():
+    backwards = jpy.get_type("java.util.Collections").reverseOrder()
+    ordered = new("java.util.TreeSet", backwards)  # A SortedSet is a Collection too, but gives its order.
+    for _ in range(2):
+        assert new("java.util.TreeSet", ordered).comparator() == backwards
+
+
 def test_wrappers_prefer_their_own_type_then_a_supertype():
     items = new("java.util.ArrayList")
     assert Overloads.wrapped(items) == "java.util.ArrayList<?>"

@@ -82,7 +82,18 @@ public final class Bases {
     default String all() {
       double mixed = mix(true, (byte) 2, 'a', (short) 4, 5, 1L << 40, 0.5f, 0.25, new int[] {7});
       long first = longs().get(0);
-      return List.of(mixed, truth(), letter(), single(), big(), bytes().length, first, price(), day(), later().get()).toString();
+      return List.of(
+              mixed,
+              truth(),
+              letter(),
+              single(),
+              big(),
+              bytes().length,
+              first,
+              price(),
+              day(),
+              later().get())
+          .toString();
     }
   }
 

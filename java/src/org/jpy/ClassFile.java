@@ -16,7 +16,6 @@ final class ClassFile {
   static final int AASTORE = 0x53, POP = 0x57, DUP = 0x59, GETFIELD = 0xB4, INVOKEVIRTUAL = 0xB6;
   static final int INVOKESTATIC = 0xB8, INVOKEINTERFACE = 0xB9, ANEWARRAY = 0xBD, CHECKCAST = 0xC0;
   private static final int SIPUSH = 0x11, ILOAD = 0x15, IRETURN = 0xAC;
-
   private static final int JAVA_17 = 61, PUBLIC_FINAL_SUPER = 0x31;
   private static final int UTF8 = 1, CLASS = 7, FIELD = 9, METHOD = 10, INTERFACE_METHOD = 11;
   private static final int NAME_AND_TYPE = 12;

@@ -16,7 +16,10 @@ import java.util.Map;
 final class Member {
   private Member() {}
 
-  /** Returns three items for each public member: itself, its name, and its flags and types as numbers. */
+  /**
+   * Returns three items for each public member: itself, its name, and its flags and types as
+   * numbers.
+   */
   static Object[] list(int id) {
     Class<?> type = Types.byId(id);
     List<Object> members = new ArrayList<>();
@@ -52,7 +55,9 @@ final class Member {
 
   private static void add(List<Object> to, Field field) {
     int[] shape = {
-      Abi.MEMBER_FIELD | flags(field), Types.id(field.getDeclaringClass()), Types.id(field.getType())
+      Abi.MEMBER_FIELD | flags(field),
+      Types.id(field.getDeclaringClass()),
+      Types.id(field.getType())
     };
     to.addAll(List.of(field, field.getName(), shape));
   }

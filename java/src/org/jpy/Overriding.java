@@ -19,7 +19,10 @@ final class Overriding {
     this.name = name;
     parameters = method.getParameterTypes();
     result = result(method, types);
-    plain = result.raw.isPrimitive() || result.raw == String.class || Assignment.getUnboxedType(result.raw).isPresent();
+    plain =
+        result.raw.isPrimitive()
+            || result.raw == String.class
+            || Assignment.getUnboxedType(result.raw).isPresent();
   }
 
   private static Target result(Method method, List<Class<?>> types) {
@@ -49,7 +52,8 @@ final class Overriding {
       }
       return plain || answer == null ? answer : convert(answer);
     } catch (RuntimeException e) {
-      throw Overriding.<RuntimeException>unchecked(Errors.asDeclared(e, method.getExceptionTypes()));
+      throw Overriding.<RuntimeException>unchecked(
+          Errors.asDeclared(e, method.getExceptionTypes()));
     }
   }
 

@@ -63,16 +63,22 @@ final class Subclass extends ClassLoader {
 
   /** Writes {@code return python$.apply(new Object[] {this, arguments…, number})}. */
   private static void write(ClassFile file, int field, Method method, int number) {
-    List<Class<?>> items = Inheritance.shape(method).insertParameterTypes(0, Object.class).parameterList();
+    List<Class<?>> items =
+        Inheritance.shape(method).insertParameterTypes(0, Object.class).parameterList();
     ClassFile.Code code = file.new Code().loadThis().add(ClassFile.GETFIELD, field);
     code.push(items.size() + 1).add(ClassFile.ANEWARRAY, file.type(Object.class));
     for (int i = 0; i < items.size(); i++) {
-      code.add(ClassFile.DUP).push(i).loadNext(items.get(i)).box(items.get(i)).add(ClassFile.AASTORE);
+      code.add(ClassFile.DUP)
+          .push(i)
+          .loadNext(items.get(i))
+          .box(items.get(i))
+          .add(ClassFile.AASTORE);
     }
     code.add(ClassFile.DUP).push(items.size()).push(number).box(int.class).add(ClassFile.AASTORE);
     code.call(false, Function.class, "apply", methodType(Object.class, Object.class));
     int access = Modifier.isPublic(method.getModifiers()) ? Modifier.PUBLIC : Modifier.PROTECTED;
-    file.method(access, method.getName(), Inheritance.shape(method), code.unbox(method.getReturnType()));
+    file.method(
+        access, method.getName(), Inheritance.shape(method), code.unbox(method.getReturnType()));
   }
 
   /** The supertypes may come from loaders that do not know each other. */

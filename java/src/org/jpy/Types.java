@@ -157,8 +157,9 @@ final class Types {
   }
 
   /**
-   * Returns a new reference to the Python object that a proxy or an instance of a {@link Subclass} stands for, or a handle if those
-   * count. For any other object it returns the complement of its class's number.
+   * Returns a new reference to the Python object that a proxy or an instance of a {@link Subclass}
+   * stands for, or a handle if those count. For any other object it returns the complement of its
+   * class's number.
    */
   static long classify(Object value, boolean handles) throws IllegalAccessException {
     PyObject python = handles && value instanceof PyObject o ? o : PyObject.unwrapProxy(value);

@@ -67,6 +67,7 @@ assert [list(cache.get(word)) for word in ("ba", "ba", "c", "d")] == [["a", "b"]
 assert (letters.loaded, letters.removed, cache.stats().hitCount()) == (["ba", "c", "d"], [("ba", "SIZE")], 1)
 assert jpy.to_python(cache.getAll(["c", "e"])) == {"c": ["c"], "e": ["e"]}
 clock.now += 61 * 10**9
+cache.cleanUp()
 assert cache.getIfPresent("e") is None and ("e", "EXPIRED") in letters.removed
 with pytest.raises(ExecutionException) as caught:
     cache.get("")

@@ -101,7 +101,7 @@ with tempfile.TemporaryDirectory() as folder, FSDirectory.open(Path(folder)) as 
 
         assert reader.numDocs() == 3
         assert keys(parser.parse("WHALES")) == ["b", "a"]
-        assert keys(parser.parse("sea"), Sort(SortField("year", SortField.Type.LONG, True))) == ["c", "a"]
+        assert keys(parser.parse("sea"), Sort(SortField("year", SortField.Type.INT, True))) == ["c", "a"]
         both = BooleanQuery.Builder().add(TermQuery(Term("title", "ship")), BooleanClause.Occur.MUST)
         assert keys(both.add(IntPoint.newRangeQuery("year", 1900, 1910), BooleanClause.Occur.FILTER).build()) == ["b"]
         searcher.search(parser.parse("ships"), collector := Years())
