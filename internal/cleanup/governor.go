@@ -79,6 +79,7 @@ func (g *governor) watch() {
 	g.lift()
 	g.watchSurvivors()
 	g.watchQuiet()
+	g.watchInstances()
 	g.watchLingering()
 }
 

@@ -7,6 +7,7 @@ const (
 	leastWindow    = time.Second
 	mostWindow     = time.Minute
 	mostSkips      = 16
+	instanceRest   = 20 // as cycleRest, for searches that nothing but time calls for
 	// A cycle takes young objects for roots, and so misses a loop whose mirror is young. This many collections promote it.
 	promotion = 16
 )
@@ -28,7 +29,15 @@ type loopWatch struct {
 	fewest      int64 // handles that lived through the window
 	collections int64
 
-	quiet quietWatch
+	quiet     quietWatch
+	instances instanceWatch
+}
+
+// instanceWatch remembers the last search for dropped instances of Python's subclasses.
+type instanceWatch struct {
+	handles, collections int64
+	window               time.Duration
+	after                time.Time
 }
 
 // quietWatch remembers since when the number of handles has been the same.
@@ -115,6 +124,31 @@ func (g *governor) watchQuiet() {
 			q.bar = 0
 		}
 	}
+}
+
+// watchInstances searches again and again, since an instance that was in use at one search may be dropped without any
+// number changing. Fruitless searches grow rare, and end in a program that does nothing. Only what is brief is forced.
+func (g *governor) watchInstances() {
+	w, java, handles := &g.loops.instances, g.memory.Java(), g.memory.Handles()
+	if handles == 0 || !java.ExpectsLoops() {
+		w.window, w.after = leastWindow, time.Now().Add(leastWindow)
+		return
+	}
+	idle := w.window == mostWindow && handles == w.handles && java.Collections() == w.collections
+	if idle || time.Now().Before(w.after) || !g.mirrorDue() {
+		return
+	}
+	paused, found := g.engine.paused.Load(), g.mirror(true)
+	if found.Blocked > 0 && g.passFits() {
+		g.pass()
+	} else if found.Marked > 0 && g.fullFits() {
+		g.collect(Full)
+	}
+	w.handles, w.collections = g.memory.Handles(), java.Collections()
+	if w.window = min(2*max(w.window, leastWindow), mostWindow); w.handles <= handles/2 {
+		w.window = leastWindow
+	}
+	w.after = time.Now().Add(max(w.window, instanceRest*time.Duration(g.engine.paused.Load()-paused)))
 }
 
 // search mirrors all handles, and reports whether it found any that may lie on a loop. A few are left to Java's own collections.

@@ -104,3 +104,26 @@ func TestHandlesThatRightlyTrickleInDrawFewSearches(t *testing.T) {
 		assert.LessOrEqual(t, m.now().mirrors, 5)
 	})
 }
+
+func TestInstancesThatAreDroppedLateAreFreedWithoutASign(t *testing.T) {
+	w := smallHeap
+	w.subclassed, w.kept, w.keptWrappers = true, 3, 1
+	govern(t, w, nil, func(t *testing.T, m *model) {
+		time.Sleep(10 * time.Second)
+		m.change(func() { m.kept, m.inLoops = 1, 2 })
+		time.Sleep(time.Hour)
+		assert.EqualValues(t, 1, m.Handles())
+		assert.Less(t, m.now().mirrors, 15, "an idle program is left alone")
+
+		m.change(func() { m.kept, m.finalised = 0, 1 })
+		m.collected(2 * time.Second)
+		assert.Zero(t, m.Handles())
+	})
+	w = largeHeap
+	w.subclassed, w.inLoops = true, 3
+	govern(t, w, nil, func(t *testing.T, m *model) {
+		time.Sleep(time.Minute)
+		assert.EqualValues(t, 3, m.now().marked)
+		assert.Zero(t, m.now().forced())
+	})
+}

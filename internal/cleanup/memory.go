@@ -42,6 +42,8 @@ type Java interface {
 	// Mirror lets Java's collections judge the loops through the handles that are due, or through all.
 	// It passes each slice of that work to stop, which runs it with the GIL and returns false to end the work.
 	Mirror(all bool, stop func(slice func()) bool) Mirrored
+	// ExpectsLoops reports whether Python has extended a Java class, each instance of which is a loop.
+	ExpectsLoops() bool
 	// CollectCycles frees loops by a full collection, and returns how many handles it freed. It alone is called with the GIL.
 	CollectCycles() int
 }

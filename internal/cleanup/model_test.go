@@ -15,6 +15,7 @@ const mebibyte = 1 << 20
 
 // world is the state of a model of the two heaps. Each handle and each wrapper pins one mebibyte.
 type world struct {
+	subclassed bool
 	// How long each kind of collection takes. Zero means that the collector has no such mode.
 	young, cycle, full, python time.Duration
 	limit, heapLimit           int64
@@ -130,6 +131,8 @@ func (m *model) Mirror(_ bool, stop func(func()) bool) (found Mirrored) {
 	})
 	return found
 }
+
+func (m *model) ExpectsLoops() bool { return m.now().subclassed }
 
 func (m *model) CollectCycles() (freed int) {
 	time.Sleep(m.now().full)

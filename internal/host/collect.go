@@ -179,4 +179,6 @@ func (j *heap) Mirror(all bool, stop func(slice func()) bool) cleanup.Mirrored {
 	return j.host.cycles.Mirror(all, stop)
 }
 
+func (*heap) ExpectsLoops() bool { return interop.HasSubclasses() }
+
 func (j *heap) CollectCycles() int { return j.host.cycles.Collect(0).Handles }

@@ -110,6 +110,9 @@ func derivedMarker() jni.Ref {
 	return jni.Ref(atomic.LoadUintptr((*uintptr)(unsafe.Pointer(&C.interop.derived_class))))
 }
 
+// HasSubclasses reports whether a Java class has been made for a Python class.
+func HasSubclasses() bool { return derivedMarker() != 0 }
+
 // watchDerived takes the type of that interface.
 func (s scope) watchDerived(args []cpy.Ptr) cpy.Ptr {
 	atomic.StoreUintptr((*uintptr)(unsafe.Pointer(&C.interop.derived_class)), uintptr(s.classOfType(args[0]).Ref))

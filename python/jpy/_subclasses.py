@@ -86,7 +86,8 @@ def _overrides(cls: type, types: tuple[Any, ...]) -> tuple[list[str], list[str]]
     for each in reversed(cls.__mro__):
         ours = "__jid__" in vars(each) or each in (object, JType, Thrown) or issubclass(each, _View) and _is_view(each)
         members.update(dict.fromkeys(vars(each)) if ours else vars(each))
-    overrides, abstract = [], []
+    overrides: list[str] = []
+    abstract = []
     for name, overloads in _inherited(types).items():
         own = name + "_" if members.get(name) is None and _has_underscore(name, types) else name
         for count, kinds in overloads.items():

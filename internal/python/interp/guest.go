@@ -69,4 +69,5 @@ func (nobody) Footprint() (within, beside int64)               { return 0, 0 }
 func (nobody) Collections() int64                              { return 0 }
 func (nobody) Collect(cleanup.Effort) (time.Duration, bool)    { return 0, false }
 func (nobody) Mirror(bool, func(func()) bool) cleanup.Mirrored { return cleanup.Mirrored{} }
+func (nobody) ExpectsLoops() bool                              { return false }
 func (nobody) CollectCycles() int                              { return 0 }

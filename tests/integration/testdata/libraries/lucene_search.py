@@ -1,4 +1,4 @@
-"""Indexes and searches with Lucene, through an analyzer, a filter, a similarity and a collector that are written here."""
+"""Indexes and searches with Lucene, through an analyzer, filters, a similarity and a collector of its own."""
 
 import tempfile
 from pathlib import Path
