@@ -102,9 +102,9 @@ def test_every_kind_of_value_passes():
 
     assert Kinds().all() == f"[3.0, true, x, 1.5, {2**40}, 2, 1, 1.10, MONDAY, later]"
     for name, wrong, message in [
-        ("truth", None, "the result of truth is None, but Java needs a boolean"),
-        ("longs", ["a"], r"the result of longs\[0\]: cannot convert"),
-        ("later", 1, "the result of later: cannot convert"),
+        ("truth", None, "truth returned None, but Java needs a boolean"),
+        ("longs", ["a"], r"longs\[0\]: cannot convert"),
+        ("later", 1, "later: cannot convert"),
         ("big", 2**70, "OverflowError"),
     ]:
         kinds = Kinds()

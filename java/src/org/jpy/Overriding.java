@@ -1,94 +1,43 @@
 package org.jpy;
 
 import java.lang.reflect.Method;
-import java.util.List;
+import java.util.Arrays;
 
-/** One method that a Python class overrides. */
-final class Overriding {
-  final Method method;
-  private final String name;
-  private final Class<?>[] parameters;
-  private final Target result;
+/** One method that a Python class overrides. name is the method's in Python. */
+record Overriding(Method method, String name) {
+  private static final Target ANYTHING = Target.of(Object.class);
 
-  /** Whether the result is a number, a truth or a text, for which frames have quick ways. */
-  private final boolean plain;
-
-  /** name is the method's in Python, and types are the class's supertypes. */
-  Overriding(Method method, String name, List<Class<?>> types) {
-    this.method = method;
-    this.name = name;
-    parameters = method.getParameterTypes();
-    result = result(method, types);
-    plain =
-        result.raw.isPrimitive()
-            || result.raw == String.class
-            || Assignment.getUnboxedType(result.raw).isPresent();
-  }
-
-  private static Target result(Method method, List<Class<?>> types) {
-    Class<?> owner = method.getDeclaringClass();
-    try {
-      return Target.of(
-          method.getGenericReturnType(),
-          types.stream().filter(owner::isAssignableFrom).findFirst().orElse(owner));
-    } catch (TypeNotPresentException e) {
-      return Target.of(method.getReturnType(), Object.class);
-    }
-  }
-
-  /** The arguments begin at the second item. */
-  Object call(PyObject self, Object[] items) {
-    try {
-      Object answer;
-      try (Frame frame = Frame.method(name, parameters.length)) {
-        frame.handle(self);
-        for (int i = 0; i < parameters.length; i++) {
-          frame.add(items[1 + i], parameters[i]);
-        }
-        answer = frame.to(plain ? result.raw : Types.Loose.class);
-      }
-      if (answer == null && result.raw.isPrimitive() && result.raw != void.class) {
-        throw new RuntimeException(place() + " is None, but Java needs a " + result.raw);
-      }
-      return plain || answer == null ? answer : convert(answer);
+  /** The items are the Java object, the arguments, and one more. */
+  Object call(PyObject self, Signature.Table signatures, Object[] items) {
+    Signature signature = signatures.get(method);
+    Object[] arguments = Arrays.copyOfRange(items, 1, items.length - 1);
+    Object answer;
+    try (Frame frame = Frame.method(name, arguments.length)) {
+      answer = signature.finish(signature.addAll(frame.handle(self), arguments), true);
     } catch (RuntimeException e) {
-      throw Overriding.<RuntimeException>unchecked(
-          Errors.asDeclared(e, method.getExceptionTypes()));
+      throw Overriding.<RuntimeException>sneak(Errors.asDeclared(e, method.getExceptionTypes()));
     }
+    Class<?> result = signature.result();
+    if (answer == null && result.isPrimitive() && result != void.class) {
+      throw new RuntimeException(name + " returned None, but Java needs a " + result);
+    }
+    return result == Object.class && answer instanceof PyObject held ? inJavaForm(held) : answer;
   }
 
-  /** Converts by the table. What has no Java form goes to an Object as a handle. */
-  private Object convert(Object answer) {
-    if (answer instanceof PyObject held && result.raw != PyObject.class) {
-      boolean keep = false;
-      try {
-        return Values.toJava(held, result, place());
-      } catch (Refusal e) {
-        keep = result.raw == Object.class && e.kind().equals("mismatch");
-        if (!keep) {
-          throw e;
-        }
-        return held;
-      } finally {
-        if (!keep) {
-          held.close();
-        }
+  /** Python cannot bind a type variable, and a library has no use for a handle of a date. */
+  private Object inJavaForm(PyObject held) {
+    try {
+      return Values.toJava(held, ANYTHING, name);
+    } catch (Refusal e) {
+      if (!e.kind().equals("mismatch")) {
+        throw e;
       }
+      return held;
     }
-    if (result.raw.isInstance(answer)) {
-      return answer;
-    }
-    try (Frame frame = Frame.value()) {
-      return convert(frame.add(answer).toHandle());
-    }
-  }
-
-  private String place() {
-    return "the result of " + name;
   }
 
   @SuppressWarnings("unchecked")
-  private static <T extends Throwable> T unchecked(Throwable thrown) throws T {
+  private static <T extends Throwable> T sneak(Throwable thrown) throws T {
     throw (T) thrown;
   }
 }

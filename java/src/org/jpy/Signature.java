@@ -91,6 +91,10 @@ final class Signature {
     return marked;
   }
 
+  Class<?> result() {
+    return result;
+  }
+
   /** Returns what a refusal calls a parameter, or null if it is not copied. */
   String copyName(int parameter) {
     return copyNames[parameter];

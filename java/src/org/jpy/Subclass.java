@@ -35,6 +35,7 @@ final class Subclass extends ClassLoader {
   private final List<Overriding> overrides = new ArrayList<>();
   private final Class<?> made;
   private final Field peer;
+  private final Signature.Table signatures;
 
   private Subclass(String name, List<Class<?>> types, List<String> wanted)
       throws NoSuchFieldException {
@@ -52,11 +53,12 @@ final class Subclass extends ClassLoader {
       String python = names.get(label(method));
       if (python != null && !Modifier.isFinal(method.getModifiers())) {
         write(file, field, method, overrides.size());
-        overrides.add(new Overriding(method, python, types));
+        overrides.add(new Overriding(method, python));
       }
     }
     byte[] bytes = file.toBytes();
     made = defineClass(name, bytes, 0, bytes.length);
+    signatures = Signature.of(made);
     peer = made.getDeclaredField(PEER);
     peer.setAccessible(true);
   }
@@ -146,7 +148,7 @@ final class Subclass extends ClassLoader {
     Method found = self.inherited.get(Inheritance.key(called));
     // If there is none, it has become a bridge to a narrower method.
     if (self.overrides.stream()
-        .map(override -> override.method)
+        .map(Overriding::method)
         .noneMatch(m -> found == null ? label(m).equals(label(called)) : m == found)) {
       return null;
     }
@@ -190,7 +192,7 @@ final class Subclass extends ClassLoader {
         throw new IllegalStateException(
             "a clone of a " + made.getName() + " has no Python object (override clone)");
       }
-      return overrides.get((Integer) call[call.length - 1]).call(python, call);
+      return overrides.get((Integer) call[call.length - 1]).call(python, signatures, call);
     }
   }
 }
