@@ -216,10 +216,10 @@ def _protected(base: Any) -> dict[str, object]:
     }
     members["__jinit__"] = public["__jinit__"]
     methods: dict[str, list[JMethod]] = {}
-    fields = {}
+    fields: dict[str, Any] = {}
     for variant, name, flags, parameters in _gojpy.members(base, True):
         if flags & _abi.MEMBER_FIELD:
-            fields[name] = JField(variant, name, flags)
+            fields[name] = _types.make_field(variant, name, flags, live=True)
         else:
             methods.setdefault(name, []).append(JMethod(variant, name, flags, parameters))
     for name, overloads in methods.items():

@@ -268,7 +268,7 @@ def _gather(cls: type) -> dict[str, object]:
     methods: dict[str, list[JMethod]] = {}
     for variant, name, flags, parameters in _gojpy.members(cls):
         if flags & MEMBER_FIELD:
-            members.setdefault(name, _field(variant, name, flags, live=(class_name, name) in _STREAMS))
+            members.setdefault(name, make_field(variant, name, flags, live=(class_name, name) in _STREAMS))
             continue
         method = JMethod(variant, name, flags, parameters)
         verdict = callback(public_type(cls), method) if callable(callback) else True
@@ -284,7 +284,8 @@ def _gather(cls: type) -> dict[str, object]:
     return members
 
 
-def _field(variant: int, name: str, flags: int, live: bool) -> object:
+def make_field(variant: int, name: str, flags: int, live: bool) -> object:
+    """Return a JField, or the value of a constant that need not be read live."""
     if flags & MEMBER_STATIC and flags & MEMBER_FINAL and not live:
         try:
             return _gojpy.constant(variant, None)
