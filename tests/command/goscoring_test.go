@@ -31,7 +31,7 @@ func TestGoScoringServiceLevelsOffUnderLoad(t *testing.T) {
 		Args:  []string{testenv.Build(t, "./examples/go-scoring"), "-limit", "200ms"},
 		Limit: 2*time.Minute + time.Duration(*scoringRounds)*time.Second,
 	})
-	require.True(t, service.Await("\n"))
+	require.True(t, service.Await("127.0.0.1:"))
 	address := "http://" + strings.TrimSpace(service.Stdout())
 	client := http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: *scoringClients}}
 	defer client.CloseIdleConnections()
