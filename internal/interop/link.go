@@ -26,6 +26,7 @@ func (b *Border) Link(l *jni.Linker, last func()) error {
 	const object, text, buffer = jni.ObjectType, jni.StringType, jni.BufferType
 	j, types, member := &b.java, l.Class("org/jpy/Types"), l.Class("org/jpy/Member")
 	run, protocols := l.Class("org/jpy/Run"), l.Class("org/jpy/Protocols")
+	l.AttachWithLoaderOf(types) // in a server that is the application's, of which the system's knows nothing
 	j.runtimeException = l.Class("java/lang/RuntimeException")
 	j.outOfMemory, j.stackOverflow = l.Class("java/lang/OutOfMemoryError"), l.Class("java/lang/StackOverflowError")
 	j.byID, j.className = l.Routine(types, "byId", "(I)Ljava/lang/Class;"), l.Routine(types, "name", "(I)"+text)

@@ -198,7 +198,10 @@ public class Server {
 func TestJarWorksInOneApplicationsClassLoaderAndRefusesASecond(t *testing.T) {
 	t.Parallel()
 	const (
-		expression = `(jpy := __import__("jpy"), jpy.collect_cycles(), jpy.leak_report(), jpy.get_type("Eval").jclassname)[-1]`
+		expression = `(jpy := __import__("jpy"), jpy.collect_cycles(), jpy.leak_report(), jpy.get_type("Eval").jclassname,` +
+			// A thread of Python's finds it too, by its context loader and as a caller.
+			`__import__("concurrent.futures").futures.ThreadPoolExecutor().submit(lambda get: get("java.lang.Class").forName(` +
+			`get("java.lang.Thread").currentThread().getContextClassLoader().loadClass("Eval").getName()).getName(), jpy.get_type).result())[-1]`
 		refusal    = `java.lang.UnsatisfiedLinkError: gojpy: another class loader has loaded gojpy.*\n`
 	)
 	args := []string{"-cp", testenv.Compile(t, "", serverSource), "Server", packages(t).Jar, testenv.Compile(t, "", evalSource), expression}

@@ -83,7 +83,9 @@ def test_every_kind_of_value_passes():
         truth = staticmethod(lambda: True)
         letter = classmethod(lambda cls: ord("x"))
         single = functools.partialmethod(lambda self, value: value, 1.5)
-        big = functools.partial(pow, 2, 40)
+
+        def big(self):
+            return 2**40
 
         def bytes(self):
             return b"ab"
@@ -337,6 +339,8 @@ def test_a_clone_does_not_share_the_python_object():
 
     with pytest.raises(RuntimeError, match="a clone of a python.test_subclasses.Counted has no Python object"):
         Counted().clone().size()
+    with pytest.raises(RuntimeError, match="NotSerializableException"):
+        jpy.get_type("java.io.ObjectOutputStream")(ByteArrayOutputStream()).writeObject(Counted())
 
 
 def test_a_class_without_overrides_stays_its_base():

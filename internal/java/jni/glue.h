@@ -23,6 +23,7 @@ enum { GOJNI_HELPER_STACK = 8 << 20 };
 uintptr_t gojni_find_vm(void *list_vms);
 uintptr_t gojni_attached(uintptr_t vm);
 extern bool (*gojni_in_foreground)(void);
+void gojni_set_context_loader(uintptr_t loader);
 void gojni_adopt(uintptr_t vm);
 jint gojni_create(void *create_vm, JavaVMOption *options, jint count);
 jint gojni_destroy(void);

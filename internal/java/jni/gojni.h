@@ -20,8 +20,8 @@ extern JNIEnv *_Atomic gojni_tool;
 // gojni_pending is ExceptionCheck.
 static inline jboolean gojni_pending(JNIEnv *env) { return GOJNI_FN(env, ExceptionCheck, jboolean)(env); }
 
-// gojni_env returns this thread's JNIEnv. A thread that has none is attached as a daemon, with the system
-// class loader as its context loader, until it ends. The result is NULL while no JVM runs.
+// gojni_env returns this thread's JNIEnv. A thread that has none is attached as a daemon, with a context
+// class loader, until it ends. The result is NULL while no JVM runs.
 JNIEnv *gojni_env(void);
 
 // The ways to call a method. Only Go uses the last, which gojni_call does not know.

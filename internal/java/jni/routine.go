@@ -140,3 +140,18 @@ func InFrame(room int, f func(Env) bool) error {
 	}
 	return nil
 }
+
+// AttachWithLoaderOf gives the threads that are attached from now on a class's loader, and not the system's, as their
+// context class loader.
+func (l *Linker) AttachWithLoaderOf(class Ref) {
+	if l.Err != nil {
+		return
+	}
+	classes := l.Env.GetObjectClass(class)
+	defer l.Env.DeleteLocalRef(classes)
+	loader, threw := l.Env.Call(Virtual, 'L', class, l.Env.MethodID(classes, "getClassLoader", "()Ljava/lang/ClassLoader;"))
+	if l.Check(!threw, "the bridge's class loader"); !threw {
+		setContextLoader(l.Env.NewGlobalRef(loader.Ref()))
+		l.Env.DeleteLocalRef(loader.Ref())
+	}
+}

@@ -12,6 +12,9 @@ static pthread_once_t attached_key_once = PTHREAD_ONCE_INIT;
 
 bool (*gojni_in_foreground)(void);
 
+static _Atomic uintptr_t context_loader;
+void gojni_set_context_loader(uintptr_t loader) { context_loader = loader; }
+
 // Where this thread's java.lang.Thread says whether it is a daemon, if that differs from what the JVM counts it as.
 static __thread struct {
   jobject holder;
@@ -78,7 +81,8 @@ static void prepare_thread(JNIEnv *env, bool foreground) {
   jobject thread = call_static(env, threads, "currentThread", "()Ljava/lang/Thread;");
   if (thread == NULL) return;
   if (foreground) clear_daemon_flag(env, thread);
-  jvalue loader = {.l = call_static(env, loaders, "getSystemClassLoader", "()Ljava/lang/ClassLoader;")};
+  jvalue loader = {.j = context_loader};
+  if (loader.l == NULL) loader.l = call_static(env, loaders, "getSystemClassLoader", "()Ljava/lang/ClassLoader;");
   if (loader.l == NULL) return;
   jmethodID set = GOJNI_FN(env, GetMethodID, jmethodID, jobject, const char *, const char *)(
       env, threads, "setContextClassLoader", "(Ljava/lang/ClassLoader;)V");

@@ -191,6 +191,8 @@ func Attach(name string, daemon bool) Env {
 // says yes, the Java threads which that thread starts are no daemons. Destroy still does not wait for the thread itself.
 func SetForeground(test unsafe.Pointer) { C.gojni_in_foreground = (*[0]byte)(test) }
 
+func setContextLoader(loader Ref) { C.gojni_set_context_loader(C.uintptr_t(loader)) }
+
 // Symbol is dlsym in libjvm. It returns nil for an unknown name.
 func Symbol(name string) unsafe.Pointer {
 	// The soname matches a loaded library whatever its path, and whether or not it is global.
