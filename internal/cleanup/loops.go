@@ -127,7 +127,7 @@ func (g *governor) watchQuiet() {
 }
 
 // watchInstances searches again and again, since an instance that was in use at one search may be dropped without any
-// number changing. Fruitless searches grow rare, and end in a program that does nothing. Only what is brief is forced.
+// number changing. Fruitless searches grow rare, and end in a program that does nothing.
 func (g *governor) watchInstances() {
 	w, java, handles := &g.loops.instances, g.memory.Java(), g.memory.Handles()
 	if handles == 0 || !java.ExpectsLoops() {
@@ -143,6 +143,8 @@ func (g *governor) watchInstances() {
 		g.pass()
 	} else if found.Marked > 0 && g.fullFits() {
 		g.collect(Full)
+	} else if found.Marked >= leastSurvivors && w.window < mostWindow {
+		g.judge(handles, found)
 	}
 	w.handles, w.collections = g.memory.Handles(), java.Collections()
 	if w.window = min(2*max(w.window, leastWindow), mostWindow); w.handles <= handles/2 {
@@ -154,18 +156,23 @@ func (g *governor) watchInstances() {
 // search mirrors all handles, and reports whether it found any that may lie on a loop. A few are left to Java's own collections.
 func (g *governor) search() bool {
 	before, found := g.memory.Handles(), g.mirror(true)
-	gone := func() bool { return before-g.memory.Handles() >= int64(found.Marked) }
 	if found.Marked >= leastSurvivors {
-		if g.collectJava(gone); !gone() && !g.fullFits() && !g.cycle.none && !g.cycle.running() {
-			for i := 0; i < promotion && len(g.alarms) == 0 && g.policy.lasts.Err() == nil && g.collect(Young); i++ {
-				time.Sleep(time.Until(g.restUntil) / 10)
-			}
-			g.beginCycle(g.size())
-		}
+		g.judge(before, found)
 	}
 	freed := found.Blocked > 0 && g.passFits() && g.pass() > 0
 	g.loops.survivors = g.memory.Handles()
 	return freed || found.Marked > 0
+}
+
+// judge has Java collect the marked handles, by a concurrent cycle if need be. before is how many handles there were.
+func (g *governor) judge(before int64, found Mirrored) {
+	gone := func() bool { return before-g.memory.Handles() >= int64(found.Marked) }
+	if g.collectJava(gone); !gone() && !g.fullFits() && !g.cycle.none && !g.cycle.running() {
+		for i := 0; i < promotion && len(g.alarms) == 0 && g.policy.lasts.Err() == nil && g.collect(Young); i++ {
+			time.Sleep(time.Until(g.restUntil) / 10)
+		}
+		g.beginCycle(g.size())
+	}
 }
 
 func (g *governor) passFits() (fits bool) {
