@@ -202,7 +202,7 @@ func TestJarWorksInOneApplicationsClassLoaderAndRefusesASecond(t *testing.T) {
 			// A thread of Python's finds it too, by its context loader and as a caller.
 			`__import__("concurrent.futures").futures.ThreadPoolExecutor().submit(lambda get: get("java.lang.Class").forName(` +
 			`get("java.lang.Thread").currentThread().getContextClassLoader().loadClass("Eval").getName()).getName(), jpy.get_type).result())[-1]`
-		refusal    = `java.lang.UnsatisfiedLinkError: gojpy: another class loader has loaded gojpy.*\n`
+		refusal = `java.lang.UnsatisfiedLinkError: gojpy: another class loader has loaded gojpy.*\n`
 	)
 	args := []string{"-cp", testenv.Compile(t, "", serverSource), "Server", packages(t).Jar, testenv.Compile(t, "", evalSource), expression}
 	assert.Regexp(t, `^Eval\n`+refusal+`$`, output(t, java(t, nil, args...)))
