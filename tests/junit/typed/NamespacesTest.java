@@ -59,7 +59,7 @@ class NamespacesTest extends Base {
     for (String name : List.of("log", "inside", "go")) {
       own.set(name, python.get(name, PyObject.class));
     }
-    own.exec("import weakref\ndef cycle(): pass\nweakref.finalize(cycle, log.append, 'freed')");
+    own.exec("import weakref\ndef cycle(): pass\nheld = set()\nweakref.finalize(held, log.append, 'freed')");
     Runnable proxy = own.createProxy(Runnable.class);
     FutureTask<Boolean> call =
         inThread(() -> own.eval("inside.set()\ngo.wait()\ncallable(cycle)", boolean.class));

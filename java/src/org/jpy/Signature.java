@@ -13,14 +13,24 @@ final class Signature {
     private final Class<?> receiver;
     private final Map<Method, Signature> known = new ConcurrentHashMap<>();
 
+    /** A proxy passes the same Method each time, and this finds most of them by identity. */
+    private final Signature[] byName = new Signature[64];
+
     private Table(Class<?> receiver) {
       this.receiver = receiver;
     }
 
     Signature get(Method method) {
+      int slot = method.getName().hashCode() & byName.length - 1;
+      Signature first = byName[slot];
+      return first != null && first.method == method ? first : find(method, slot);
+    }
+
+    private Signature find(Method method, int slot) {
       Signature signature = known.get(method);
       if (signature == null) {
         known.put(method, signature = new Signature(method, receiver));
+        byName[slot] = signature;
       }
       return signature;
     }
@@ -34,7 +44,9 @@ final class Signature {
         }
       };
 
-  private final String name;
+  private final Method method;
+
+  /** Null stands for a primitive, whose box needs no check. */
   private final Class<?>[] parameters;
 
   /** For each parameter that is copied, what a refusal calls it. */
@@ -49,7 +61,7 @@ final class Signature {
   private final boolean skipsJpy;
 
   private Signature(Method method, Class<?> receiver) {
-    name = method.getName();
+    this.method = method;
     parameters = method.getParameterTypes();
     copyNames = new String[parameters.length];
     for (int i = 0; i < parameters.length; i++) {
@@ -57,6 +69,7 @@ final class Signature {
         Parameter parameter = method.getParameters()[i];
         copyNames[i] = parameter.isNamePresent() ? parameter.getName() : "argument " + (i + 1);
       }
+      parameters[i] = parameters[i].isPrimitive() ? null : parameters[i];
     }
     Target resolved = Target.isPlain(method.getReturnType()) ? null : resolve(method, receiver);
     result = resolved == null ? method.getReturnType() : resolved.raw;
@@ -115,7 +128,9 @@ final class Signature {
   Object finish(Frame frame, boolean loose) {
     if (target == null) {
       return frame.to(result);
-    } else if (skipsJpy) {
+    }
+    String name = method.getName();
+    if (skipsJpy) {
       return Values.take(frame.toHandle(), target, name);
     }
     return frame.to(loose && result == Object.class ? Types.Loose.class : result, target, name);
