@@ -138,7 +138,8 @@ func (s scope) throwable() jni.Ref {
 	message := "Error in Python interpreter, no information available"
 	if exception != 0 {
 		s.Trace(abi.TraceErrors, "Python raised %s", exception.TypeName())
-		converted := s.errors.Call("to_java", exception.Retain())
+		var converted cpy.Ptr
+		cpy.Undisturbed(func() { converted = s.errors.Call("to_java", exception.Retain()) })
 		defer converted.Release()
 		if ref, _ := s.unwrap(converted); ref != 0 {
 			return s.NewLocalRef(ref)

@@ -87,12 +87,6 @@ def read_value(parts: object) -> object:
     return read(parts)
 
 
-def prepare_for_limits() -> None:
-    """Import what calls and their errors need, since an import that is cut short may leave a lock behind."""
-    for name in ("traceback", "ast", "datetime", "jpy._values"):
-        import_module(name)
-
-
 def real(value: Any) -> float:
     """Return a float for any number but an int, which Go judges."""
     if not hasattr(type(value), "__float__") and not hasattr(type(value), "__index__"):

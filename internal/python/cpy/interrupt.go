@@ -62,3 +62,13 @@ func Settle(module Ptr, function string) {
 	}
 	ClearError()
 }
+
+// Undisturbed runs f so that an interrupted thread is not interrupted again meanwhile.
+func Undisturbed(f func()) {
+	if Interrupted() {
+		quiet := (*int32)(&C.cpy_self().quiet)
+		atomic.AddInt32(quiet, 1)
+		defer atomic.AddInt32(quiet, -1)
+	}
+	f()
+}

@@ -7,8 +7,13 @@ import (
 	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
-// alarmRepeat is how long Python code may go on after it has caught an alarm's exception.
-const alarmRepeat = 100 * time.Millisecond
+const (
+	// alarmRepeat is how long Python code may go on after it has caught an alarm's exception.
+	alarmRepeat = 100 * time.Millisecond
+	// importPatience is how long after its deadline an alarm waits for imports. One that is cut
+	// short may leave a lock held, or an extension module that cannot be loaded again.
+	importPatience = 10 * time.Second
+)
 
 // Alarm makes one thread raise KeyboardInterrupt from a deadline on, again and again until End.
 // Only that thread calls its methods.
@@ -17,6 +22,7 @@ type Alarm struct {
 	thread uint64
 	run    uint32 // the start of a later one must not be cut short
 	outer  *Alarm
+	due    time.Time
 
 	// The lock is taken with the GIL, and nothing blocks under it.
 	lock       sync.Mutex
@@ -46,7 +52,7 @@ func SetAlarm(limit time.Duration) (*Alarm, error) {
 			return nil, err
 		}
 	}
-	a := &Alarm{target: cpy.Self(), thread: cpy.Ident(), run: cpy.Run()}
+	a := &Alarm{target: cpy.Self(), thread: cpy.Ident(), run: cpy.Run(), due: deadline}
 	a.outer = innermostAlarm()
 	innermostAlarms.Store(a.thread, a)
 	a.lock.Lock()
@@ -68,8 +74,10 @@ func (a *Alarm) ring() {
 	dueAlarms.served = true
 	dueAlarms.Unlock()
 	for !served {
-		if Hold(cpy.Cleaner, 0, func() { serveAlarms((*Alarm).fire) }) != nil {
-			serveAlarms((*Alarm).postpone) // a stop that times out opens the gate again
+		if Hold(cpy.Cleaner, 0, fireAlarms) != nil {
+			for _, due := range takeDueAlarms() {
+				due.again(func() time.Duration { return alarmRepeat }) // a stop that times out opens the gate again
+			}
 		}
 		dueAlarms.Lock()
 		served = len(dueAlarms.list) == 0
@@ -78,29 +86,45 @@ func (a *Alarm) ring() {
 	}
 }
 
-func serveAlarms(serve func(*Alarm) time.Duration) {
+func takeDueAlarms() []*Alarm {
 	dueAlarms.Lock()
+	defer dueAlarms.Unlock()
 	list := dueAlarms.list
 	dueAlarms.list = nil
-	dueAlarms.Unlock()
-	for _, a := range list {
-		a.lock.Lock()
-		if !a.over {
-			a.timer.Reset(serve(a))
-		}
-		a.lock.Unlock()
+	return list
+}
+
+func fireAlarms() {
+	list := takeDueAlarms()
+	threads := make([]cpy.Ptr, len(list))
+	for i, a := range list {
+		threads[i] = cpy.Int(int64(a.thread))
+	}
+	answer := Support().Call("are_importing", threads...)
+	defer answer.Release()
+	importing, holder := answer.Items()
+	defer holder.Release()
+	cpy.ClearError() // without an answer, none is
+	for i, a := range list {
+		a.again(func() time.Duration { return a.fire(i < len(importing) && importing[i] == cpy.True) })
 	}
 }
 
-func (*Alarm) postpone() time.Duration { return alarmRepeat }
+// again runs a step, which says when to ring next, unless the alarm is over.
+func (a *Alarm) again(step func() time.Duration) {
+	a.lock.Lock()
+	defer a.lock.Unlock()
+	if !a.over {
+		a.timer.Reset(step())
+	}
+}
 
-// fire returns when it is to be called next.
-func (a *Alarm) fire() time.Duration {
+func (a *Alarm) fire(importing bool) time.Duration {
 	const retry = 5 * time.Millisecond
 	if a.run != cpy.Run() {
 		return alarmRepeat
 	}
-	if time.Now().Before(a.spared) || !a.target.Interrupt() {
+	if importing && time.Since(a.due) < importPatience || time.Now().Before(a.spared) || !a.target.Interrupt() {
 		return retry
 	}
 	a.owed++
@@ -150,7 +174,13 @@ func (a *Alarm) withdraw() {
 			a.target.Withdraw()
 		}
 	}
-	for Hold(cpy.Cleaner, 0, func() { pay(); cpy.Settle(Support(), "do_nothing") }) != nil {
+	recuperate := func() {
+		pay()
+		cpy.Settle(Support(), "do_nothing")
+		Support().Call("drop_import_lock").Discard()
+		cpy.ClearError() // an outer alarm has rung, which will do the same
+	}
+	for Hold(cpy.Cleaner, 0, recuperate) != nil {
 		if cpy.CurrentGate() != cpy.Closing && cpy.CurrentGate() != cpy.Open {
 			pay() // the exception goes with the thread's state
 			return

@@ -1,5 +1,6 @@
 """What every interpreter that gojpy hosts needs, with or without Java."""
 
+import _imp
 import _thread
 import atexit
 import faulthandler
@@ -280,6 +281,25 @@ def abandon(iterator: object) -> None:
 
     if isinstance(iterator, Generator):
         iterator.close()
+
+
+def are_importing(*threads: int) -> list[bool]:
+    """Say of each thread whether it may hold one of importlib's locks, or waits for one."""
+    machinery = sys.modules["_frozen_importlib"]
+    owners = {getattr(lock(), "owner", None) for lock in machinery._module_locks.copy().values()}
+    return [_imp.lock_held() or thread in owners or bool(machinery._blocking_on.get(thread)) for thread in threads]
+
+
+def drop_import_lock() -> None:
+    """Release the global import lock, if this thread was interrupted just as it had taken it."""
+    frame: Any = sys._getframe()
+    while frame is not None and frame.f_globals is not vars(sys.modules["_frozen_importlib"]):
+        frame = frame.f_back
+    try:
+        while frame is None and _imp.lock_held():
+            _imp.release_lock()
+    except RuntimeError:
+        pass  # Another thread has it.
 
 
 def heap_blocks() -> int:

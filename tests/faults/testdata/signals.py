@@ -1,5 +1,5 @@
-import ctypes
 import atexit
+import ctypes
 import faulthandler
 import os
 import signal

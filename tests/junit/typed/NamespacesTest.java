@@ -59,7 +59,11 @@ class NamespacesTest extends Base {
     for (String name : List.of("log", "inside", "go")) {
       own.set(name, python.get(name, PyObject.class));
     }
-    own.exec("import weakref\ndef cycle(): pass\nheld = set()\nweakref.finalize(held, log.append, 'freed')");
+    own.exec(
+        "import weakref\n"
+            + "def cycle(): pass\n"
+            + "held = set()\n"
+            + "weakref.finalize(held, log.append, 'freed')");
     Runnable proxy = own.createProxy(Runnable.class);
     FutureTask<Boolean> call =
         inThread(() -> own.eval("inside.set()\ngo.wait()\ncallable(cycle)", boolean.class));

@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assertions.fail;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Random;
@@ -16,8 +18,10 @@ import org.gojpy.Entered;
 import org.gojpy.PythonException;
 import org.jpy.KeyError;
 import org.jpy.PyLib;
+import org.jpy.PyObject;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Bridge.within. */
 class TimeLimitTest extends Base {
@@ -87,6 +91,20 @@ class TimeLimitTest extends Base {
     assertThrows(
         TimeoutException.class, () -> Bridge.within(SHORT, () -> python.exec("time.sleep(0.1)")));
     assertEquals(1000, work.count(1000));
+  }
+
+  @Test
+  void anImportIsFinishedAndThoseWhoWaitForItGoOn(@TempDir Path folder) throws Exception {
+    Files.writeString(
+        folder.resolve("slow.py"),
+        "import sys, time\nsys.tries += 1\nfor _ in range(50): time.sleep(0.01)\n");
+    PyLib.startPython(folder.toString());
+    python.exec("import sys\nsys.tries = 0\nsys.dont_write_bytecode = True");
+    python.exec("def load():\n    import slow\n    spin()");
+    Runnable load = Bridge.function(Runnable.class, python.get("load", PyObject.class));
+    Duration limit = Duration.ofMillis(200);
+    inThreads(8, n -> () -> assertThrows(TimeoutException.class, () -> Bridge.within(limit, load)));
+    assertPython("1", "__import__('slow').sys.tries");
   }
 
   @Test

@@ -21,8 +21,8 @@ final class Run {
   /** The module jpy._host. */
   final long host;
 
-  /** Whether {@link Coroutines} and {@link TimeLimit} have been used in it. */
-  volatile boolean hasCoroutines, hasLimits;
+  /** Whether {@link Coroutines} has been used in it. */
+  volatile boolean hasCoroutines;
 
   private final long intern;
   private final Map<String, Long> names = new ConcurrentHashMap<>();
@@ -71,8 +71,7 @@ final class Run {
   long module(String name) {
     Long known = modules.get(name);
     if (known == null) {
-      modules.put(
-          name, known = TimeLimit.spare(TimeLimit.OWN_WORK, () -> PyLib.importModule(name)));
+      modules.put(name, known = PyLib.importModule(name));
     }
     return known;
   }

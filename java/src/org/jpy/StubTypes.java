@@ -51,7 +51,7 @@ final class StubTypes {
   private static final Set<String> KEYWORDS =
       Set.of(
           ("False None True and as async await def del elif except from global in is lambda"
-               + " nonlocal not or pass raise with yield")
+                  + " nonlocal not or pass raise with yield")
               .split(" "));
 
   /**

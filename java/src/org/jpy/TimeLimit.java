@@ -35,7 +35,10 @@ final class TimeLimit<T> implements LongFunction<T> {
     if (limit.isNegative() || limit.isZero()) {
       throw timeout(limit, null);
     }
-    prepare(Run.current());
+    PyLib.assertPythonRuns();
+    if (!used) {
+      used = true;
+    }
     long nanos = (limit.compareTo(LONGEST) < 0 ? limit : LONGEST).toNanos();
     TimeLimit<T> call = new TimeLimit<>(body, nanos);
     T result;
@@ -51,18 +54,6 @@ final class TimeLimit<T> implements LongFunction<T> {
       throw timeout(limit, null);
     }
     return result;
-  }
-
-  private static void prepare(Run run) {
-    if (!used) {
-      used = true;
-    }
-    if (!run.hasLimits) {
-      try (Frame frame = Frame.host("prepare_for_limits", 0)) {
-        frame.toNothing();
-      }
-      run.hasLimits = true;
-    }
   }
 
   private static TimeoutException timeout(Duration limit, Throwable cause) {
