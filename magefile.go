@@ -37,7 +37,7 @@ func Dist() error { return tasks.Dist() }
 // PublishLocal puts the jar in the local Maven repository, as org.gojpy:gojpy.
 func PublishLocal() error { return tasks.PublishLocal() }
 
-// DistCheck runs compare from the archive and after go install, with empty caches and never as root.
+// DistCheck follows the manual from the packages and from a clone, with empty caches and never as root.
 func DistCheck() error { return tasks.DistCheck() }
 
 // Spark runs examples/spark, through gojpy's jar and through PySpark.
@@ -49,7 +49,7 @@ func Deephaven() error { return deephaven.Main() }
 // Conformance runs the same tests on gojpy and on jpy from PyPI, and compares them. CONFORMANCE_SEED picks the overloads.
 func Conformance() error { return conformance.Main() }
 
-// Bench measures gojpy against jpy, Jep, PemJa and JPype. See docs/benchmarks.md for the variables that narrow it.
+// Bench measures gojpy against jpy, Jep, PemJa and JPype. See internal/dev/bench/doc.go for the variables that narrow it.
 func Bench() error { return bench.Run() }
 
 // BenchCycles times the cycle pass on 100,000 and on 1,000,000 loops, and fails unless it is linear.

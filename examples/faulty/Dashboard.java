@@ -7,7 +7,7 @@ import org.jpy.PyLib;
 import org.jpy.PyModule;
 import org.jpy.PyObject;
 
-/** An application with three faults, for docs/diagnosing.md. Each looks harmless on its own. */
+/** An application with three faults, for docs/strategies.md. Each looks harmless on its own. */
 public final class Dashboard {
   private final PyModule python;
   private final ExecutorService translator =

@@ -1,8 +1,3 @@
-// Package cleanup decides when Python references that Java or Go dropped are released.
-//
-// Noticing that a handle is dead is separate from releasing it. Collectors only push on a
-// lock-free queue and never touch the GIL; a strategy is the answer to "who drains that
-// queue, and when". The package has no cgo, so the race detector and property tests reach it.
 package cleanup
 
 import (

@@ -13,7 +13,7 @@ import (
 
 const testBatch = 10
 
-// The figures of the adaptive strategy, as docs/strategies.md gives them.
+// The figures of the adaptive strategy, as doc.go gives them.
 const (
 	callerSlice = 100 * time.Microsecond
 	workerSlice = 2 * time.Millisecond

@@ -1,5 +1,3 @@
-// Package cycles analyses the part of Python's heap that Java's handles reach, to find loops that
-// cross both heaps. It has no cgo, so property tests reach it. docs/cycles.md explains the method.
 package cycles
 
 // Node numbers an object of a Graph.

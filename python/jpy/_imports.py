@@ -47,7 +47,7 @@ def _is_package(name: str) -> bool:
     """Only the JDK's own packages are worth starting the JVM for. The wheel knows no others until then."""
     if jpy.has_jvm() or name.partition(".")[0] in _PLATFORM:
         return name == "org" or bool(_packages().exists(name))
-    return jpy._joined and _gojpy.will_have_package(name)
+    return hasattr(_gojpy, "will_have_package") and _gojpy.will_have_package(name)
 
 
 def _is_class(name: str) -> bool:

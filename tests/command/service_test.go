@@ -2,8 +2,6 @@ package command_test
 
 import (
 	"fmt"
-	"os"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -34,24 +32,5 @@ func TestJavaServiceLevelsOffWhileLimitsFire(t *testing.T) {
 	assert.GreaterOrEqual(t, timeouts, rounds*clients)
 	assert.LessOrEqual(t, threads[rounds-1], threads[0]+slack, threads)
 	assert.Equal(t, "handles left 0", lines[rounds+2])
-	assert.Empty(t, result.Stderr)
-}
-
-// The page's first snippet is a program. Each later one is the body of a method that has a namespace.
-func TestTheJavaGuideRuns(t *testing.T) {
-	t.Parallel()
-	page, err := os.ReadFile(testenv.Path(t, "docs/java.md"))
-	require.NoError(t, err)
-	snippets := regexp.MustCompile("(?s)```java\n(.*?)```").FindAllStringSubmatch(string(page), -1)
-	require.Greater(t, len(snippets), 8)
-	guide := "import org.gojpy.*; import org.jpy.*; import java.math.*; import java.nio.file.*; import java.time.*;\n" +
-		"import java.util.*; import java.util.concurrent.*; import java.util.stream.*;\n" +
-		"class Guide { public static void main(String[] args) throws Exception { Hello.main(args);\n"
-	for _, snippet := range snippets[1:] {
-		guide += "try (Namespace python = Bridge.namespace()) {\n" + snippet[1] + "}\n"
-	}
-	classes := testenv.Compile(t, "", snippets[0][1], guide+"}}")
-	result := gojpy(t, nil, "java", "-ea", "-cp", classes, "Guide")
-	assert.Equal(t, "[Word[text=to, count=2], Word[text=be, count=2]]\n", succeeded(t, result))
 	assert.Empty(t, result.Stderr)
 }

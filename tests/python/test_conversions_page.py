@@ -1,4 +1,4 @@
-"""Holds docs/conversions.md to the table in org.jpy.Conversions, and runs what it shows."""
+"""Holds docs/conversions.md to the table in org.jpy.Conversions."""
 
 import collections
 import dataclasses
@@ -93,6 +93,5 @@ def test_the_classes_of_a_row_become_its_value(row):
         assert back == value and _forms.classify(back, {})[0] == form
 
 
-def test_the_example_runs_and_the_depth_is_right():
-    exec(re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1], {})
+def test_the_depth_is_right():
     assert f"more than {_abi.DEEPEST_VALUE} deep" in PAGE

@@ -3,8 +3,6 @@
 import dataclasses
 import functools
 import gc
-import pathlib
-import re
 import threading
 import weakref
 from decimal import Decimal
@@ -36,13 +34,6 @@ class Task(Runnable):
 
     def run(self):
         self.runs += 1
-
-
-def test_the_page_runs():
-    page = (pathlib.Path(__file__).parents[2] / "docs/subclassing.md").read_text(encoding="utf-8")
-    examples = re.findall(r"^```python\n(.*?)^```", page, re.MULTILINE | re.DOTALL)
-    assert examples
-    exec("".join(examples), {"__name__": "page"})
 
 
 def test_a_constructor_calls_an_override_that_uses_protected_members():

@@ -19,6 +19,7 @@ func newJavaCommand() *cobra.Command {
 		Short: "Run a Java program that can call Python",
 		Long: `Run a Java program as java does, with org.jpy first on the class path.
 Python starts when the program calls PyLib.startPython().
+-splash shows nothing, and options that choose another kind of JVM are refused.
 
 Started through a link named java, gojpy is this command.`,
 		Example: "  gojpy java -DPyObject.cleanup=deferred -cp classes com.example.Main",

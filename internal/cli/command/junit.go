@@ -14,6 +14,7 @@ func newJUnitCommand() *cobra.Command {
 		Short: "Run JUnit 4, 5 and 6 suites that call Python",
 		Long: `Run JUnit suites through the JUnit Platform's console launcher, which must be on
 the class path. Its options, exit status and XML reports (--reports-dir) are JUnit's.
+A name with # selects a method. -p and -m are JUnit's; write --module-path for Java's.
 With no class and no selector, the folders on the class path are scanned.
 
 With only JUnit 4's jar on the class path, named classes are run by JUnit 4 itself.`,

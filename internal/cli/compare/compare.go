@@ -1,7 +1,3 @@
-// Package compare runs workloads under each cleanup strategy, and says which to use.
-//
-// It plans the cells and runs them (package cell). What they measured (package results) is
-// judged (package analysis) and written for people (package report).
 package compare
 
 import (

@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"github.com/gojpy/gojpy/internal/cleanup/strategy"
-	"github.com/gojpy/gojpy/internal/java/classpath"
 	"github.com/gojpy/gojpy/internal/host/assets"
 	"github.com/gojpy/gojpy/internal/host/version"
+	"github.com/gojpy/gojpy/internal/java/classpath"
 	"github.com/gojpy/gojpy/internal/java/jdk"
 	"github.com/gojpy/gojpy/internal/python/find"
 	"github.com/gojpy/gojpy/internal/settings"

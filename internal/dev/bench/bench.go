@@ -1,5 +1,3 @@
-// Package bench is `mage bench`: it runs the programs in the folder bench on gojpy and on its peers, and judges the times.
-// It expects to run in the checkout's top folder.
 package bench
 
 import (

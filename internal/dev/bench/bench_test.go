@@ -239,5 +239,6 @@ func TestTheShortTableHasTheRatioOfItsOwnTimes(t *testing.T) {
 	files, err := documents("whole\n", standings(s))
 	require.NoError(t, err)
 	assert.Contains(t, files["README.md"], "2.5×")
-	assert.Regexp(t, `(?s)2\.5×.*\nwhole\n`, files[documentPath])
+	assert.Contains(t, files[documentPath], "2.5×")
+	assert.Equal(t, "whole\n", files[wholePath])
 }

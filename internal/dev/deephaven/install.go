@@ -18,7 +18,7 @@ type installation struct {
 	options   []string
 }
 
-// install switches a copy of an installation on jpy, by the steps of docs/deephaven.md.
+// install switches a copy of an installation on jpy, by the steps of docs/from-jpy.md.
 func install(scratch string) (theirs, ours installation, err error) {
 	python, errPython := toolchain.Deephaven()
 	packages, errPackages := dist.WritePackages(scratch)

@@ -1,7 +1,3 @@
-// Package results defines results.json, the record of one comparison.
-//
-// The runs are what was measured. The Summary and each cell's Figures are derived from them, for
-// scripts; gojpy itself derives them anew whenever it reads the file.
 package results
 
 import (

@@ -15,7 +15,7 @@ import org.jpy.PyObject;
  * Passes Arrow data between Java and Python with no copy.
  *
  * <p>Each side frees its own objects as usual, on any thread. The memory goes when both have. Do
- * not change a vector while Python may read it.
+ * not change a vector while Python may read it. Close Python's batches before you stop Python.
  */
 public final class Batches {
   private Batches() {}
