@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from _gojpy import JType
-from _gojpy_support import cause, summarise
+from _gojpy_support import cause, drop_import_lock, summarise
 
 from . import _abi
 from ._protocols import hold_gil, java
@@ -49,6 +49,8 @@ def from_java(*description: Any) -> BaseException:
 
 def to_java(error: BaseException) -> Any:
     """Make the throwable for an exception."""
+    if isinstance(error, KeyboardInterrupt):
+        drop_import_lock()  # Formatting imports, and may wait for a thread that needs it.
     thrown = _throwable(error)
     if thrown is not None and java.isUnchecked(thrown):
         return thrown

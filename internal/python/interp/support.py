@@ -4,6 +4,7 @@ import _imp
 import _thread
 import atexit
 import faulthandler
+import gc
 import os
 import sys
 import threading  # Imported on the starting thread, or finalising can hang.
@@ -161,8 +162,6 @@ def module_roots() -> list[object]:
 
 def collect() -> None:
     """Run the collector, even if the program has switched it off."""
-    import gc
-
     gc.collect()
 
 
@@ -287,7 +286,17 @@ def are_importing(*threads: int) -> list[bool]:
     """Say of each thread whether it may hold one of importlib's locks, or waits for one."""
     machinery = sys.modules["_frozen_importlib"]
     owners = {getattr(lock(), "owner", None) for lock in machinery._module_locks.copy().values()}
-    return [_imp.lock_held() or thread in owners or bool(machinery._blocking_on.get(thread)) for thread in threads]
+    if not getattr(sys, "_is_gil_enabled", lambda: True)():  # The frames of running threads cannot be read.
+        return [_imp.lock_held() or each in owners or bool(machinery._blocking_on.get(each)) for each in threads]
+    pause = sys.version_info < (3, 12) and gc.isenabled()  # A collection inside _current_frames can deadlock.
+    try:
+        if pause:
+            gc.disable()
+        owners.update(each for each, frame in sys._current_frames().items() if frame.f_globals is vars(machinery))
+    finally:
+        if pause:
+            gc.enable()
+    return [each in owners for each in threads]
 
 
 def drop_import_lock() -> None:

@@ -108,6 +108,13 @@ class TimeLimitTest extends Base {
   }
 
   @Test
+  void anImportLockThatWasJustTakenIsGivenBack() {
+    python.exec("import _imp\ndef seize():\n    _imp.acquire_lock()\n    raise KeyboardInterrupt");
+    fails(RuntimeException.class, "KeyboardInterrupt", () -> python.exec("seize()"));
+    assertPython("False", "_imp.lock_held()");
+  }
+
+  @Test
   void limitsNest() throws TimeoutException {
     long after =
         Bridge.within(
