@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import _imp
 import sys
 
 import _gojpy
@@ -62,8 +63,21 @@ class _JavaFinder:
         root, parent = name.partition(".")[0], sys.modules.get(name.rpartition(".")[0])
         if root in sys.stdlib_module_names or name == _JYTHON or getattr(parent, "__file__", None):
             return None
+        # Python calls a finder under the lock of all imports, and the search may wait for a thread that imports.
+        locked = True
+        try:
+            try:
+                _imp.release_lock()
+            except RuntimeError:  # The caller is not the import system.
+                locked = False
+            return self._search(name)
+        finally:
+            if locked:
+                _imp.acquire_lock()
+
+    def _search(self, name: str) -> ModuleSpec | None:
         if refusal := _refusal():
-            if root not in _PLATFORM:
+            if name.partition(".")[0] not in _PLATFORM:
                 return None
             raise ModuleNotFoundError(f"No module named '{name}' ({refusal})", name=name)
         is_package = _is_package(_in_java(name))

@@ -1,7 +1,7 @@
 """dir, imports, help, repr and await."""
 
 import asyncio
-import importlib
+import importlib.util
 import inspect
 import pydoc
 import rlcompleter
@@ -12,7 +12,7 @@ import pytest
 import jpy
 
 from java.io import IOException
-from java.lang import Integer, Object, StringBuilder
+from java.lang import ClassLoader, Integer, Object, StringBuilder, Thread
 from java.util import ArrayList, Collections, HashMap, List
 from java.util.concurrent import CompletableFuture, FutureTask
 
@@ -31,6 +31,26 @@ def test_static_members_are_imported_from_their_class():
     from java.lang.Math import PI, floorMod
 
     assert (floorMod(-1, 3), round(PI, 2)) == (2, 3.14)
+
+
+def test_other_threads_import_while_java_is_asked_for_a_package():
+    stuck = []
+
+    class Loader(ClassLoader):
+        def findResource(self, name):
+            other = threading.Thread(target=importlib.util.find_spec, args=("tabnanny",))
+            other.start()
+            other.join(10)
+            stuck.append(other.is_alive())
+
+    thread = Thread.currentThread()
+    usual = thread.getContextClassLoader()
+    thread.setContextClassLoader(Loader())
+    try:
+        assert importlib.util.find_spec("nowhere") is None
+    finally:
+        thread.setContextClassLoader(usual)
+    assert stuck == [False]
 
 
 def test_names_complete():
