@@ -1,6 +1,7 @@
 package py_test
 
 import (
+	"context"
 	"errors"
 	"runtime"
 	"sync"
@@ -98,6 +99,29 @@ func TestStopGivesUpOnACallThatDoesNotEnd(t *testing.T) {
 		call.Wait()
 		assert.ErrorContains(t, py.Hold(func(*py.GIL) error { return py.Stop() }), "from inside a call")
 		assert.NoError(t, py.Stop())
+	})
+}
+
+func TestAContextInterruptsACallThatStopWaitsFor(t *testing.T) {
+	testenv.InChild(t, func() {
+		start(t)
+		ctx, cancel := context.WithCancel(t.Context())
+		entered := make(chan bool)
+		var calls sync.WaitGroup
+		calls.Go(func() {
+			assert.ErrorIs(t, py.HoldContext(ctx, func(*py.GIL) error {
+				close(entered)
+				return py.Exec("while True: pass")
+			}), context.Canceled)
+		})
+		<-entered
+		calls.Go(func() {
+			for py.Exec("pass") == nil { // until the gate is shut
+			}
+			cancel()
+		})
+		require.NoError(t, py.Stop())
+		calls.Wait()
 	})
 }
 

@@ -278,6 +278,7 @@ const (
 	AskStacks
 	AskWithin
 	AskSpare
+	AskAssist
 )
 
 // SiteFrames is how many frames of the program's a sampled handle or wrapper records.

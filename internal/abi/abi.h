@@ -211,6 +211,7 @@ enum { ABI_ASK_LEAKS_SINCE = 33 };
 enum { ABI_ASK_STACKS = 34 };
 enum { ABI_ASK_WITHIN = 35 };
 enum { ABI_ASK_SPARE = 36 };
+enum { ABI_ASK_ASSIST = 37 };
 enum { ABI_SITE_FRAMES = 8 };
 #define ABI_NOTICER_NAME "PyObject-notice"
 #define ABI_WORKER_NAME "PyObject-cleanup"

@@ -78,6 +78,10 @@ func (r request) answer(which int) any {
 			return err
 		}
 		return answer
+	case abi.AskAssist:
+		var answer any
+		_ = interp.Assist(func() { answer = r.callBack(0) }) // stopped: nothing waits any more
+		return answer
 	case abi.AskInterruptibly:
 		return r.interruptibly()
 	case abi.AskInterrupt:
@@ -223,7 +227,7 @@ func (r request) interruptibly() any {
 	r.interruptions.Store(token, interruption)
 	defer r.interruptions.Delete(token)
 	answer := r.callBack(token)
-	if interp.Hold(cpy.Caller, 0, interruption.End) != nil {
+	if interp.Hold(cpy.Caller, 0, interruption.End) != nil && interp.Assist(interruption.End) != nil {
 		interruption.End() // stopped: the exception went with the thread's state
 	}
 	return answer

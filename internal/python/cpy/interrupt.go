@@ -3,7 +3,10 @@ package cpy
 // #include "cpy.h"
 import "C"
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+	"unsafe"
+)
 
 // Target is a thread at which other threads may aim KeyboardInterrupt. It must outlive their use of it.
 type Target struct {
@@ -20,8 +23,12 @@ func Self() Target {
 func (t Target) interruptions() *int32 { return (*int32)(&t.thread.interrupted) }
 
 // Interrupt makes the thread raise at its next Python instruction, and spares it cleanup until
-// Withdraw. It fails while the thread cleans up, since somebody else's destructor would be cut short.
+// Withdraw. It fails while the thread cleans up, since somebody else's destructor would be cut short,
+// and likewise while it stops the interpreter.
 func (t Target) Interrupt() bool {
+	if atomic.LoadPointer((*unsafe.Pointer)(unsafe.Pointer(&C.cpy_state.stopper))) == unsafe.Pointer(t.thread) {
+		return false
+	}
 	// The thread announces its cleanup and then reads this count, so one of us sees the other.
 	atomic.AddInt32(t.interruptions(), 1)
 	if atomic.LoadInt32((*int32)(&t.thread.quiet)) > int32(t.quiet) {

@@ -129,6 +129,14 @@ func HasGIL() bool { return CurrentGate() != Down && bool(C.cpy_has_gil()) }
 // InCall reports whether the calling thread is inside a bridge call, in either direction.
 func InCall() bool { return C.cpy_self().depth > 0 }
 
+// AsNested counts the calling thread as inside a bridge call while f runs. Its goroutine must stay on the thread.
+func AsNested(f func()) {
+	t := C.cpy_self()
+	t.depth++
+	defer func() { t.depth-- }()
+	f()
+}
+
 // Releasing reports whether the calling thread is releasing queued references.
 func Releasing() bool { return C.cpy_self().quiet > 0 }
 

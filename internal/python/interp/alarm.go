@@ -74,9 +74,9 @@ func (a *Alarm) ring() {
 	dueAlarms.served = true
 	dueAlarms.Unlock()
 	for !served {
-		if Hold(cpy.Cleaner, 0, fireAlarms) != nil {
+		if Assist(fireAlarms) != nil {
 			for _, due := range takeDueAlarms() {
-				due.again(func() time.Duration { return alarmRepeat }) // a stop that times out opens the gate again
+				due.again(func() time.Duration { return alarmRepeat }) // its thread has yet to end it
 			}
 		}
 		dueAlarms.Lock()
@@ -180,11 +180,7 @@ func (a *Alarm) withdraw() {
 		Support().Call("drop_import_lock").Discard()
 		cpy.ClearError() // an outer alarm has rung, which will do the same
 	}
-	for Hold(cpy.Cleaner, 0, recuperate) != nil {
-		if cpy.CurrentGate() != cpy.Closing && cpy.CurrentGate() != cpy.Open {
-			pay() // the exception goes with the thread's state
-			return
-		}
-		time.Sleep(time.Millisecond) // the stop may yet time out
+	if Assist(recuperate) != nil {
+		pay() // the exception goes with the thread's state
 	}
 }

@@ -39,6 +39,15 @@ func Hold(role cpy.Role, run uint32, f func()) error {
 	return nil
 }
 
+// Assist is Hold for brief work that a call in flight may be waiting for, such as its interruption. It goes round the
+// queue, and passes a closing gate, since the stop waits for that call in turn. Only the end of the run refuses it.
+func Assist(f func()) (err error) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	cpy.AsNested(func() { err = Hold(cpy.Cleaner, 0, f) })
+	return err
+}
+
 // Release gives up the reference of a closed handle: at once, or through the queue if the gate
 // refuses, since a stop that times out opens it again.
 func Release(ref uintptr, run uint32) {

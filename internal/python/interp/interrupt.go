@@ -23,7 +23,7 @@ func Interruptible() *Interruption { return &Interruption{target: cpy.Self()} }
 // first. It waits for the GIL, and for the end of any cleanup that the thread is doing.
 func (i *Interruption) Fire() {
 	for done := false; ; time.Sleep(time.Millisecond) {
-		refused := Hold(cpy.Cleaner, 0, func() {
+		refused := Assist(func() {
 			i.Lock()
 			defer i.Unlock()
 			i.fired = i.fired || !i.over && i.target.Interrupt()

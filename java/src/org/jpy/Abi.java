@@ -183,6 +183,7 @@ final class Abi {
   static final int ASK_STACKS = 34;
   static final int ASK_WITHIN = 35;
   static final int ASK_SPARE = 36;
+  static final int ASK_ASSIST = 37;
   static final int SITE_FRAMES = 8;
   static final String NOTICER_NAME = "PyObject-notice";
   static final String WORKER_NAME = "PyObject-cleanup";

@@ -50,7 +50,7 @@ final class Coroutines {
     task.future.whenComplete(
         (result, failure) -> {
           if (PENDING.remove(number) != null) {
-            FOLLOWERS.execute(() -> cancel(number));
+            FOLLOWERS.execute(() -> task.run.assist(() -> cancel(number)));
           }
         });
     return started ? task.future : null;
@@ -65,10 +65,6 @@ final class Coroutines {
   private static void cancel(long number) {
     try (Frame frame = Frame.in(MODULE, "cancel", 1)) {
       frame.number(number).toNothing();
-    } catch (RuntimeException e) {
-      if (PyLib.isPythonRunning()) { // Otherwise the end of the loop cancels it.
-        throw e;
-      }
     }
   }
 

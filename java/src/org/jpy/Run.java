@@ -2,6 +2,7 @@ package org.jpy;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongFunction;
 
 /** One life of the interpreter, from start to stop. Go begins and ends it. */
 final class Run {
@@ -65,6 +66,21 @@ final class Run {
   static int currentNumber() {
     Run run = current;
     return run == null ? -1 : run.number;
+  }
+
+  /**
+   * Runs brief work that a call in flight may be waiting for, even while a stop waits for that
+   * call. It does nothing once this run has ended.
+   */
+  void assist(Runnable work) {
+    LongFunction<Void> body =
+        unused -> {
+          if (current == this) {
+            work.run();
+          }
+          return null;
+        };
+    Natives.ask(Abi.ASK_ASSIST, 0, body);
   }
 
   /** Returns a module of the jpy package, borrowed for the rest of the run. */
