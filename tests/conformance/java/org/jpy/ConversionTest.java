@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class ConversionTest extends Conformance {
   private static String inPython(Object value, Class<?> declared) {
     main().setAttribute("value", value, declared);
-    return repr("value").replaceAll("objectRef=\\w+", "");
+    return repr("value").replaceAll("objectRef=\\w+(, text='[^']*')?", "");
   }
 
   private static <T> T inJava(String expression, Class<T> target) {
