@@ -9,6 +9,8 @@ typedef struct {
   int32_t backoff; // each step doubles the number that it takes to be trusted
 } cpy_pace;
 enum { CPY_TRIALS = 8, CPY_BRIEF_NANOS = 20000, CPY_LONG_RECORD = 10000 };
+// One call in so many drops the GIL all the same, since a loop that is wholly in C never offers it to other threads.
+enum { CPY_YIELD_EVERY = 1 << 19 };
 
 typedef struct cpy_lazy_call {
   pystate state; // set if the call began with the GIL kept
@@ -37,7 +39,8 @@ CPY_INLINE int cpy_ensured(pystate state) { return CPY_LOAD(*(int *)(state + cpy
 CPY_INLINE cpy_crossing cpy_drop_lazily(const cpy_pace *pace, cpy_lazy_call *call) {
   cpy_thread *t = cpy_self();
   int64_t number = CPY_LOAD(cpy_lazy.number); // odd if another library runs Python inside a lazy call
-  bool keep = pace->brief >= CPY_TRIALS << pace->backoff && !(number & 1) && (t->hears || cpy_prepare_lazy(t));
+  bool keep = pace->brief >= CPY_TRIALS << pace->backoff && pace->brief & (CPY_YIELD_EVERY - 1) && !(number & 1) &&
+              (t->hears || cpy_prepare_lazy(t));
   cpy_crossing c = cpy_drop(keep);
   if (!keep) {
     *call = (cpy_lazy_call){.trial = platform_now(true)};
@@ -63,7 +66,7 @@ CPY_INLINE int64_t cpy_retake_lazily(cpy_crossing c, cpy_pace *pace, cpy_lazy_ca
     else c.dropped = call->state;
   }
   int64_t now = cpy_retake(c);
-  if (brief) pace->brief += pace->brief < INT32_MAX;
+  if (brief) pace->brief = pace->brief < INT32_MAX ? pace->brief + 1 : 1 << 30;
   else if (call->state) cpy_slow_pace(pace);
   else pace->brief = pace->brief > CPY_TRIALS ? pace->brief - CPY_TRIALS : 0;
   return now;

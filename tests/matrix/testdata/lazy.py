@@ -42,4 +42,8 @@ else:
         surprise(method)
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(surprise, 2 * methods))
+    # This loop runs no bytecode, so only the bridge can let the timer's thread run.
+    flag = jpy.get_type("java.util.concurrent.atomic.AtomicBoolean")()
+    threading.Timer(0.05, flag.set, [True]).start()
+    assert not any(iter(flag.get, True))
 print("handed over")
