@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"path/filepath"
 	"runtime"
 	"sync"
 	"testing"
@@ -79,6 +80,17 @@ func TestCancellingAContextInterruptsRunningPython(t *testing.T) {
 	assert.True(t, value[bool](t, "tidied"))
 
 	assert.Equal(t, io.EOF, py.HoldContext(ctx, func(*py.GIL) error { return errors.New("it ran") }))
+}
+
+func TestAContextLetsAnImportFinish(t *testing.T) {
+	start(t)
+	dir := t.TempDir()
+	testenv.WriteFile(t, filepath.Join(dir, "slow_module.py"), "import sys\nsys.cancel()\nfor _ in range(2_000_000): pass\nwhole = True")
+	exec(t, "def load(folder, cancel):\n sys.cancel = cancel\n sys.path.append(folder)\n import slow_module\n while True: pass")
+	ctx, cancel := context.WithCancel(t.Context())
+	_, err := py.CallContext[any](ctx, eval(t, "load"), dir, func() { cancel() })
+	require.ErrorIs(t, err, context.Canceled)
+	assert.True(t, value[bool](t, "sys.modules['slow_module'].whole"))
 }
 
 func TestALateCancellationReachesNoLaterCall(t *testing.T) {

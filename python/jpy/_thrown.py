@@ -51,6 +51,9 @@ class ExceptionType(type):
     def __dir__(cls) -> list[str]:
         return [*{*super().__dir__(), *dir(cls._wrapped)}]
 
+    def __repr__(cls) -> str:
+        return repr(cls._wrapped) if "__jid__" in vars(cls) else super().__repr__()
+
 
 class Thrown(RuntimeError):
     """The base of java.lang.Throwable."""
@@ -128,6 +131,12 @@ class Thrown(RuntimeError):
         return made
 
 
+def _reduce_type(cls: Any) -> Any:
+    import jpy
+
+    return (jpy.get_type, (cls.jclassname,)) if "__jid__" in vars(cls) else cls.__qualname__
+
+
 def public_type(cls: Any) -> Any:
     """Return the type that programs get for a type of wrappers."""
     members = vars(cls)
@@ -136,7 +145,9 @@ def public_type(cls: Any) -> Any:
     if cls not in _public:
         base = public_type(cls.__base__)
         namespace = {key: members[key] for key in ("__jid__", "jclassname")}
-        namespace |= {"__module__": cls.__module__, "_wrapped": cls, "__slots__": ()}
+        # So tracebacks read as on jpy, which programs parse. The message names the Java class anyway.
+        namespace |= {"__module__": "builtins", "__qualname__": "RuntimeError", "_wrapped": cls, "__slots__": ()}
+        __import__("copyreg").pickle(ExceptionType, _reduce_type)
         if members["__jtraits__"] & _abi.IS_ITERABLE:  # As SQLException is.
             namespace["__iter__"] = lambda self: iter(self._java)
         made = ExceptionType(cls.__name__, (Thrown if base is cls.__base__ else base,), namespace)

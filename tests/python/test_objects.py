@@ -3,6 +3,7 @@
 import copy
 import math
 import pickle
+import traceback
 from decimal import Decimal
 
 import pytest
@@ -132,3 +133,14 @@ def test_java_catches_what_python_raises():
     assert Declared.catches(raiser(Mine(7))) == "java.io.IOException: code 7"
     with pytest.raises(IOException, match="undeclared"):
         List.of(1).forEach(raiser(IOException("undeclared")))
+
+
+def test_a_traceback_reads_as_on_jpy():
+    with pytest.raises(FileNotFoundException) as caught:
+        FileReader("/no/such/file")
+    assert traceback.format_exception_only(caught.value)[0].startswith("RuntimeError: java.io.FileNotFoundException: ")
+    assert (caught.type.__name__, repr(caught.type)) == (
+        "FileNotFoundException",
+        "<class 'java.io.FileNotFoundException'>",
+    )
+    assert pickle.loads(pickle.dumps(caught.type)) is FileNotFoundException

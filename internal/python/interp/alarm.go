@@ -7,13 +7,8 @@ import (
 	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
-const (
-	// alarmRepeat is how long Python code may go on after it has caught an alarm's exception.
-	alarmRepeat = 100 * time.Millisecond
-	// importPatience is how long after its deadline an alarm waits for imports. One that is cut
-	// short may leave a lock held, or an extension module that cannot be loaded again.
-	importPatience = 10 * time.Second
-)
+// alarmRepeat is how long Python code may go on after it has caught an alarm's exception.
+const alarmRepeat = 100 * time.Millisecond
 
 // Alarm makes one thread raise KeyboardInterrupt from a deadline on, again and again until End.
 // Only that thread calls its methods.
@@ -96,17 +91,12 @@ func takeDueAlarms() []*Alarm {
 
 func fireAlarms() {
 	list := takeDueAlarms()
-	threads := make([]cpy.Ptr, len(list))
+	threads := make([]uint64, len(list))
 	for i, a := range list {
-		threads[i] = cpy.Int(int64(a.thread))
+		threads[i] = a.thread
 	}
-	answer := Support().Call("are_importing", threads...)
-	defer answer.Release()
-	importing, holder := answer.Items()
-	defer holder.Release()
-	cpy.ClearError() // without an answer, none is
-	for i, a := range list {
-		a.again(func() time.Duration { return a.fire(i < len(importing) && importing[i] == cpy.True) })
+	for i, importing := range areImporting(threads...) {
+		list[i].again(func() time.Duration { return list[i].fire(importing) })
 	}
 }
 
