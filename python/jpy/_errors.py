@@ -9,7 +9,7 @@ from _gojpy_support import cause, drop_import_lock, summarise
 
 from . import _abi
 from ._protocols import hold_gil, java
-from ._thrown import Thrown, as_exception
+from ._thrown import Thrown, as_caught
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
@@ -26,6 +26,8 @@ _MOST_QUOTED = 20_000  # Characters.
 
 def from_java(*description: Any) -> BaseException:
     """Make the exception for what Errors.describe says of a throwable and its causes."""
+    if len(description) == 4 and description[3] is None and not issubclass(type(description[0]), Thrown):
+        return as_caught(*description[:3])
     error: BaseException | None = None
     for at in reversed(range(0, len(description), 4)):
         thrown, text, stack, original = description[at : at + 4]
@@ -38,9 +40,7 @@ def from_java(*description: Any) -> BaseException:
         if isinstance(thrown, Thrown):  # Of a Python class, which Java has only passed on.
             error = thrown
             continue
-        link = as_exception(thrown, text)
-        if stack:
-            vars(link)["__notes__"] = ["Java stack:\n" + stack.rstrip()]
+        link = as_caught(thrown, text, stack)
         if error is not None:
             link.__cause__ = error
         error = link

@@ -77,9 +77,8 @@ class Thrown(RuntimeError):
         else:
             self._hold(self._wrapped(*args))
 
-    def _hold(self, wrapper: JType, caught: bool = False) -> None:
+    def _hold(self, wrapper: JType) -> None:
         _set(self, "_java", wrapper)
-        _set(self, "_caught", caught)
         vars(self)["java_exception"] = wrapper
 
     def _is_plain_object(self) -> bool:
@@ -155,12 +154,23 @@ def public_type(cls: Any) -> Any:
     return _public[cls]
 
 
-def as_exception(wrapper: JType, text: str | None = None) -> Thrown:
-    """Return an exception of the Throwable's own class. text is the message of one that Java has thrown."""
-    made: Thrown
-    if text is None:
-        made = Thrown.__new__(public_type(type(_gojpy.actual(wrapper))))
-    else:
-        made = Thrown.__new__(public_type(type(wrapper)), text)
-    made._hold(wrapper, caught=text is not None)
+def as_exception(wrapper: JType) -> Thrown:
+    """Return an exception of the Throwable's own class."""
+    made: Thrown = Thrown.__new__(public_type(type(_gojpy.actual(wrapper))))
+    made._hold(wrapper)
     return made
+
+
+def as_caught(wrapper: JType, text: str, stack: str) -> Thrown:
+    """Return the exception for a Throwable that Java has thrown. It avoids calls, since Java throws often."""
+    kind = type(wrapper)
+    made: Thrown = _new(_public.get(kind) or public_type(kind), text)
+    _set_java(made, wrapper)
+    _set_caught(made, True)
+    made.__dict__["java_exception"] = wrapper
+    if stack:
+        made.__dict__["__notes__"] = ["Java stack:\n" + stack.rstrip()]
+    return made
+
+
+_new, _set_java, _set_caught = RuntimeError.__new__, vars(Thrown)["_java"].__set__, vars(Thrown)["_caught"].__set__

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/gojpy/gojpy/internal/dev/toolchain"
 	"github.com/gojpy/gojpy/internal/platform/usercache"
@@ -30,7 +30,7 @@ func compile(b bridge, jar string) (string, error) {
 	// A file whose name begins with a bridge's needs that bridge, which may not be installed. gojpy has jpy's API.
 	files = slices.DeleteFunc(files, func(file string) bool {
 		return slices.ContainsFunc(bridges, func(needed bridge) bool {
-			return strings.HasPrefix(strings.ToLower(filepath.Base(file)), needed.word()) && needed != b && (needed != jpy || b != gojpy)
+			return regexp.MustCompile("^(?i:"+needed.word()+")[A-Z]").MatchString(filepath.Base(file)) && needed != b && (needed != jpy || b != gojpy)
 		})
 	})
 	libraries := toolchain.PathList(jar, jmh)

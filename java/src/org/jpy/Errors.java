@@ -72,6 +72,9 @@ final class Errors {
   }
 
   private static List<Throwable> chain(Throwable thrown) {
+    if (thrown.getCause() == null) {
+      return List.of(thrown);
+    }
     List<Throwable> chain = new ArrayList<>();
     Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     for (Throwable t = thrown;
