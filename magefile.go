@@ -64,8 +64,11 @@ func Fuzz() error { return tasks.Fuzz() }
 // Integration runs NumPy, pandas, PyArrow, scikit-learn, PyTorch and the standard library from threads of all three languages.
 func Integration() error { return tasks.Integration() }
 
-// Matrix runs one binary on every supported Python and JDK, and then the fault tests on every version.
+// Matrix runs one binary on every supported Python and JDK, the fault tests on every version, and NewestPython.
 func Matrix() error { return tasks.Matrix() }
+
+// NewestPython runs the suites and the tests of cycles, leaks, restarts and faults on CPython 3.15 and 3.15t.
+func NewestPython() error { return tasks.NewestPython() }
 
 // Stress runs StressMix, StressDebug and StressCycles.
 func Stress() error { return tasks.Stress() }

@@ -1,4 +1,4 @@
-// Package py embeds CPython 3.10 to 3.14, free-threaded builds included, in a Go program.
+// Package py embeds CPython 3.10 to 3.15, free-threaded builds included, in a Go program.
 // It finds and loads libpython at run time, so building needs no Python headers.
 //
 // Any goroutine may use the package, with no thread locking of its own. Each function and

@@ -7,7 +7,7 @@
 
 #include "platform.h"
 
-int platform_thread_id(void) { return gettid(); }
+int platform_thread_id(void) { return syscall(SYS_gettid); }
 
 // platform_stack_size returns that of the calling thread, or 0 if it is unknown.
 size_t platform_stack_size(void) {
@@ -36,7 +36,7 @@ int platform_on_new_thread(size_t stack, void *(*work)(void *), void *argument) 
 void platform_with_settled_stack(void (*work)(void *), void *argument) {
   enum { MOST = 1 << 30 }; // as for -Xss
   struct rlimit limit;
-  if (gettid() != getpid() || getrlimit(RLIMIT_STACK, &limit)) return work(argument);
+  if (platform_thread_id() != getpid() || getrlimit(RLIMIT_STACK, &limit)) return work(argument);
   if (limit.rlim_cur > MOST) setrlimit(RLIMIT_STACK, &(struct rlimit){MOST, limit.rlim_max});
   pthread_attr_t attributes;
   if (pthread_getattr_np(pthread_self(), &attributes) == 0) {

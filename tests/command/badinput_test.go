@@ -64,11 +64,11 @@ func TestBadEnvironmentsAreRefusedByEveryCommand(t *testing.T) {
 		},
 		"old Python": {
 			[]string{"GOJPY_PYTHON=" + disguisedPython(t, "sys.version_info = (3, 9, 18)")},
-			[]string{"3.9.18 is not supported", "3.10 to 3.14"},
+			[]string{"3.9.18 is not supported", "3.10 to 3.15"},
 		},
 		"untested Python": {
 			[]string{"GOJPY_PYTHON=" + disguisedPython(t, "sys.version_info = (3, 99, 0)")},
-			[]string{"3.99.0 is not supported", "3.10 to 3.14"},
+			[]string{"3.99.0 is not supported", "3.10 to 3.15"},
 		},
 		"unknown strategy": {
 			[]string{"JAVA_TOOL_OPTIONS=-DPyObject.cleanup=eager"},

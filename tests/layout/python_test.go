@@ -19,8 +19,12 @@ func TestCPythonsLayoutsAreThoseOfEverySupportedVersion(t *testing.T) {
 			if free {
 				version += "t"
 			}
+			headers := version
+			if minor >= 15 { // both builds have the same headers but for one macro, and not every mirror has both
+				headers = strings.TrimSuffix(version, "t")
+			}
 			if !free || minor >= firstFreeThreaded {
-				t.Run(version, func(t *testing.T) { comparePython(t, testenv.CondaPython(t, version), minor, free) })
+				t.Run(version, func(t *testing.T) { comparePython(t, testenv.CondaPython(t, headers), minor, free) })
 			}
 		}
 	}
@@ -36,6 +40,12 @@ func comparePython(t *testing.T, python string, minor int, free bool) {
 		{"ABI_CODE_VARARGS", "CO_VARARGS"}, {"ABI_CODE_SUSPENDABLE", "CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR"},
 	}
 	prelude := "#define Py_BUILD_CORE\n" + include("Python.h", "structmember.h")
+	if free {
+		prelude = "#define Py_GIL_DISABLED 1\n" + prelude
+	}
+	if minor >= 15 { // which has renumbered four slots, and takes the old numbers too
+		prelude += "#undef _Py_SLOT_COMPAT_VALUE\n#define _Py_SLOT_COMPAT_VALUE(old, new) old\n"
+	}
 	if minor == 12 {
 		prelude += include("internal/pycore_obmalloc.h")
 	}

@@ -2,6 +2,7 @@
 //
 // It uses 3.12 and 3.14t. MATRIX=all uses every version from conda-forge, the system's
 // Python and pyenv's, and a venv of each. MATRIX=faults runs tests/faults on every version instead.
+// MATRIX=3.15, or any other version, uses only GOJPY_PYTHON, which must be of that version.
 package matrix
 
 import (
@@ -30,6 +31,9 @@ var (
 type installation struct{ origin, version, executable string }
 
 func installations(t *testing.T) []installation {
+	if version := os.Getenv("MATRIX"); strings.HasPrefix(version, "3.") {
+		return []installation{{"chosen", version, os.Getenv("GOJPY_PYTHON")}}
+	}
 	if !all {
 		return []installation{{"conda", "3.12", testenv.CondaPython(t, "3.12")}, {"conda", "3.14t", testenv.FreeThreadedPython(t)}}
 	}
@@ -46,7 +50,7 @@ func installations(t *testing.T) []installation {
 			found = append(found, installation{origin, strings.TrimPrefix(filepath.Base(path), "python"), path})
 		}
 	}
-	const supported = "python3.1[0-4]"
+	const supported = "python3.1[0-5]"
 	add("system", "/usr/bin/"+supported)
 	root, _ := exec.Command("pyenv", "root").Output() // without pyenv nothing matches
 	add("pyenv", filepath.Join(strings.TrimSpace(string(root)), "versions", "*", "bin", supported))

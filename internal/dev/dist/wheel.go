@@ -27,7 +27,7 @@ const wheelMetadata = `Metadata-Version: 2.1
 Name: gojpy
 Version: %s
 Summary: %s
-Requires-Python: >=3.10,<3.15
+Requires-Python: >=3.10,<3.16
 `
 
 const wheelFormat = `Wheel-Version: 1.0

@@ -6,8 +6,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
+	"strings"
 
 	"github.com/magefile/mage/sh"
+
+	"github.com/gojpy/gojpy/internal/dev/toolchain"
+	"github.com/gojpy/gojpy/internal/python/find"
 )
 
 type variables = map[string]string
@@ -25,10 +30,44 @@ func Restarts() error {
 // Integration runs all of tests/integration.
 func Integration() error { return longTest(variables{"INTEGRATION": "all"}, "./tests/integration") }
 
-// Matrix runs all of tests/matrix.
+// Matrix runs all of tests/matrix, and then NewestPython.
 func Matrix() error {
 	return errors.Join(longTest(variables{"MATRIX": "all"}, "./tests/matrix", "-run=EveryPython"),
-		longTest(variables{"MATRIX": "faults"}, "./tests/matrix", "-run=Faults"))
+		longTest(variables{"MATRIX": "faults"}, "./tests/matrix", "-run=Faults"), NewestPython())
+}
+
+// NewestPython runs the suites, and the Go tests that depend on CPython's insides, on both builds of its latest version.
+func NewestPython() error {
+	version := fmt.Sprint("3.", find.NewestMinor)
+	python, under, err := toolchain.NewPython(version)
+	if err != nil {
+		return err
+	}
+	err = suitesOn(version, python, "TEST_PYTHON", under)
+	python, under, errFree := toolchain.NewPython(version + "t")
+	if errFree != nil {
+		fmt.Printf("NOT RUN: CPython %st could not be installed: %v\n", version, errFree)
+		return err
+	}
+	return errors.Join(err, suitesOn(version+"t", python, "TEST_FREE_PYTHON", under))
+}
+
+// suitesOn takes the variable by which the Go tests learn of the Python.
+func suitesOn(version, python, variable string, under []string) (err error) {
+	for _, command := range []string{
+		"go tool mage junit", "go tool mage pytest",
+		"go test -count=1 -timeout=0 ./tests/matrix ./tests/cycles ./tests/leaks ./tests/lifecycle ./tests/faults",
+	} {
+		fmt.Printf("on CPython %s: %s\n", version, command)
+		words := slices.Concat(under, strings.Fields(command))
+		cmd := exec.Command(words[0], words[1:]...)
+		cmd.Env = append(os.Environ(), "MATRIX="+version, "GOJPY_PYTHON="+python, variable+"="+python)
+		cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+		if failure := cmd.Run(); failure != nil {
+			err = errors.Join(err, fmt.Errorf("CPython %s: %s: %w", version, command, failure))
+		}
+	}
+	return err
 }
 
 // Stress runs the three stress targets.

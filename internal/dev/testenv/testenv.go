@@ -84,8 +84,12 @@ func Build(t testing.TB, pkg string) string {
 }
 
 // Python returns the executable of a virtual environment with NumPy and pytest. Select it with GOJPY_PYTHON.
+// TEST_PYTHON names another in its place.
 func Python(t testing.TB) string {
 	t.Helper()
+	if path := os.Getenv("TEST_PYTHON"); path != "" {
+		return path
+	}
 	path, err := python()
 	require.NoError(t, err)
 	return path
@@ -94,9 +98,12 @@ func Python(t testing.TB) string {
 var python = sync.OnceValues(toolchain.Python)
 
 // FreeThreadedPython returns the executable of CPython 3.14t with NumPy and pytest.
-// Without a conda tool it skips the test, or in CI fails it.
+// Without a conda tool it skips the test, or in CI fails it. TEST_FREE_PYTHON names another in its place.
 func FreeThreadedPython(t testing.TB) string {
 	t.Helper()
+	if path := os.Getenv("TEST_FREE_PYTHON"); path != "" {
+		return path
+	}
 	path, err := toolchain.FreeThreadedPython()
 	SkipWithoutConda(t, err)
 	return path

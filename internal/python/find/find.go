@@ -19,7 +19,7 @@ import (
 // The versions whose memory layout has been tested.
 const (
 	OldestMinor = 10
-	NewestMinor = 14
+	NewestMinor = 15
 )
 
 // Installation describes a Python or one of its environments.

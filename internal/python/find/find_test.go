@@ -78,8 +78,8 @@ func TestABadPythonIsNamedWithTheCause(t *testing.T) {
 	for choice, want := range map[string]string{
 		"no-such-python":                    "no such executable on PATH",
 		t.TempDir():                         "bin/python3",
-		standIn(t, "cpython", "3.9.1", ""):  "cpython 3.9.1 is not supported: need CPython 3.10 to 3.14",
-		standIn(t, "cpython", "3.15.0", ""): "3.15.0 is not supported",
+		standIn(t, "cpython", "3.9.1", ""):  "cpython 3.9.1 is not supported: need CPython 3.10 to 3.15",
+		standIn(t, "cpython", "3.16.0", ""): "3.16.0 is not supported",
 		standIn(t, "pypy", "3.11.0", ""):    "pypy 3.11.0 is not supported",
 		standIn(t, "cpython", "3.12.1", ""): "no shared libpython; tried",
 		testenv.WriteFile(t, filepath.Join(t.TempDir(), "mute"), "#!/bin/sh\n"):                      "unexpected output",
