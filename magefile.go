@@ -31,14 +31,20 @@ func Lint() error { return tasks.Lint() }
 // Format rewrites all Go, Java, Python and C files in their standard layout.
 func Format() error { return tasks.Format() }
 
-// Dist writes the archive, the jar, the wheels and their checksums to dist.
+// Dist writes the archives, the jars, the wheels and their checksums to dist, for x86-64 and arm64 with glibc 2.28.
 func Dist() error { return tasks.Dist() }
 
-// PublishLocal puts the jar in the local Maven repository, as org.gojpy:gojpy.
+// PublishLocal puts the jar, its sources and its Javadoc in the local Maven repository, as org.gojpy:gojpy.
 func PublishLocal() error { return tasks.PublishLocal() }
 
 // DistCheck follows the manual from the packages and from a clone, with empty caches and never as root.
 func DistCheck() error { return tasks.DistCheck() }
+
+// OldGlibc checks a release with auditwheel, and runs its command, jar and wheel on glibc 2.28 and on Debian 11's.
+func OldGlibc() error { return tasks.OldGlibc() }
+
+// Arm64 runs a release's command, jar and wheel, and some Go tests, on an emulated arm64.
+func Arm64() error { return tasks.Arm64() }
 
 // Spark runs examples/spark, through gojpy's jar and through PySpark.
 func Spark() error { return tasks.Spark() }

@@ -4,6 +4,8 @@ package platform
 #include <stdlib.h>
 #include "platform.h"
 extern char **environ;
+// On arm64, Go cannot link to a variable of a shared library.
+static char **environment(void) { return environ; }
 */
 import "C"
 
@@ -31,7 +33,7 @@ func RestoreFileLimit() {
 // RefreshEnvironment brings Go's copy of the environment up to date with C's, which is the one that Python changes.
 func RefreshEnvironment() {
 	current := map[string]string{}
-	for entry := C.environ; entry != nil && *entry != nil; entry = (**C.char)(unsafe.Add(unsafe.Pointer(entry), unsafe.Sizeof(entry))) {
+	for entry := C.environment(); entry != nil && *entry != nil; entry = (**C.char)(unsafe.Add(unsafe.Pointer(entry), unsafe.Sizeof(entry))) {
 		name, value, _ := strings.Cut(C.GoString(*entry), "=")
 		if _, repeated := current[name]; !repeated {
 			current[name] = value

@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"strings"
 	"syscall"
+
+	_ "github.com/gojpy/gojpy/internal/platform/supported" // elsewhere the build ends there
 )
 
 // ThreadID returns the kernel's number for the calling thread.
@@ -44,7 +46,10 @@ func LockedToThread() bool {
 
 // GoneOrPaused reports whether a thread of this process has ended, or lies in pause(2).
 func GoneOrPaused(id int) bool {
-	const pause = "34 " // its number on x86-64
+	pause := "34 " // its number on x86-64
+	if runtime.GOARCH == "arm64" {
+		pause = "73 0x0 0x0 0x0 " // ppoll, on nothing and for ever
+	}
 	call, err := os.ReadFile(fmt.Sprintf("/proc/self/task/%d/syscall", id))
-	return os.IsNotExist(err) || runtime.GOARCH == "amd64" && strings.HasPrefix(string(call), pause)
+	return os.IsNotExist(err) || strings.HasPrefix(string(call), pause)
 }

@@ -3,9 +3,12 @@ package dist_test
 import (
 	"archive/zip"
 	"bytes"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -116,6 +119,33 @@ func TestJarWithAWrongLibraryIsRefused(t *testing.T) {
 func TestJarWithoutALibraryNamesBothRemedies(t *testing.T) {
 	t.Parallel()
 	refused(t, evalWith(t, testenv.Jar(t), "1"), "carries no native library for linux-", "gojpy java", "mage dist")
+}
+
+func TestJarRefusesOtherSystems(t *testing.T) {
+	t.Parallel()
+	for options, system := range map[string]string{
+		"'-Dos.name=Windows 11' -Dos.arch=amd64": "Windows 11 on amd64", "-Dos.arch=riscv64": "Linux on riscv64",
+	} {
+		refused(t, evalWith(t, packages(t).Jar, "1", "JAVA_TOOL_OPTIONS="+options),
+			"gojpy: "+system+" is not supported; it needs Linux on x86-64 or arm64")
+	}
+}
+
+// The loader's refusal is the same in kind as that of musl or of an old glibc.
+func TestJarExplainsALibraryThatTheSystemCannotLoad(t *testing.T) {
+	t.Parallel()
+	var extra bytes.Buffer
+	writer := zip.NewWriter(&extra)
+	place, library := "org/jpy/native/linux-"+runtime.GOARCH+"/libgojpy.so", "no library"
+	for name, text := range map[string]string{place: library, place + ".sha256": fmt.Sprintf("%x", sha256.Sum256([]byte(library)))} {
+		entry, err := writer.Create(name)
+		require.NoError(t, err)
+		_, err = entry.Write([]byte(text))
+		require.NoError(t, err)
+	}
+	require.NoError(t, writer.Close())
+	path := testenv.WriteFile(t, filepath.Join(t.TempDir(), "extra.jar"), extra.String())
+	refused(t, evalWith(t, testenv.Jar(t)+":"+path, "1", "XDG_CACHE_HOME="+t.TempDir()), "glibc 2.28 or newer, and not musl", "too short")
 }
 
 func TestOrdinaryJavaReportsBadInput(t *testing.T) {

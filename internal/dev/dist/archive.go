@@ -12,8 +12,12 @@ import (
 
 // packArchive puts the jar beside the command, which then needs no javac.
 // The link named java has a folder of its own, so that it does not come onto PATH with the command.
-func packArchive(command []byte, b built) (file, error) {
-	top := "gojpy-" + version.Number() + "-" + platform
+func packArchive(t target, packages []file) (file, error) {
+	binary, err := t.build("./cmd/gojpy")
+	if err != nil {
+		return file{}, err
+	}
+	command, top := file{"gojpy", binary}, "gojpy-"+version.Number()+"-"+t.platform()
 	var data bytes.Buffer
 	compressor := gzip.NewWriter(&data)
 	archive := tar.NewWriter(compressor)
@@ -25,12 +29,12 @@ func packArchive(command []byte, b built) (file, error) {
 		_, err := archive.Write(f.data)
 		return err
 	}
-	err := errors.Join(
-		add(tar.Header{Mode: 0o755}, file{"gojpy", command}),
-		add(tar.Header{Mode: 0o644}, b.jar),
-		add(tar.Header{Mode: 0o644}, b.wheel),
-		add(tar.Header{Mode: 0o644}, b.standIn),
-		add(tar.Header{Mode: 0o644}, checksums(file{"gojpy", command}, b.jar, b.wheel, b.standIn)),
+	err = add(tar.Header{Mode: 0o755}, command)
+	for _, f := range packages {
+		err = errors.Join(err, add(tar.Header{Mode: 0o644}, f))
+	}
+	err = errors.Join(err,
+		add(tar.Header{Mode: 0o644}, checksums(append([]file{command}, packages...)...)),
 		add(tar.Header{Mode: 0o777, Typeflag: tar.TypeSymlink, Linkname: "../gojpy"}, file{name: "bin/java"}),
 		archive.Close(),
 		compressor.Close())

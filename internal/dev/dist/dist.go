@@ -1,4 +1,4 @@
-// Package dist makes what a release consists of: the jar, the wheels and the archive.
+// Package dist makes what a release consists of: the jars, the wheels and the archives.
 //
 // Files get a fixed date and order, so the same sources and tools give the same bytes.
 package dist
@@ -9,18 +9,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
-	"slices"
 	"time"
 
-	"github.com/gojpy/gojpy/internal/dev/toolchain"
 	"github.com/gojpy/gojpy/internal/host/assets"
 	"github.com/gojpy/gojpy/internal/java/jdk"
 	system "github.com/gojpy/gojpy/internal/platform"
 )
 
 const (
-	platform    = runtime.GOOS + "-" + runtime.GOARCH
 	libraryName = "libgojpy.so"
 	summary     = "Java and Python in one process, joined by Go behind jpy's API"
 )
@@ -49,60 +45,82 @@ type Packages struct {
 	StandIn    string // the wheel that pip counts as jpy
 }
 
-// built is Packages before they are written.
-type built struct{ jar, wheel, standIn file }
-
-// WritePackages builds the jar and the wheels into dir.
+// WritePackages builds the jar and the wheels into dir, quickly: with this machine's compiler, for machines like it.
 func WritePackages(dir string) (Packages, error) {
-	b, err := buildPackages()
+	jar, wheels, standIn, err := buildPackages(thisMachine)
 	if err != nil {
 		return Packages{}, err
 	}
-	jarPath, errJar := b.jar.writeIn(dir)
-	wheelPath, errWheel := b.wheel.writeIn(dir)
-	standInPath, errStandIn := b.standIn.writeIn(dir)
+	jarPath, errJar := jar.writeIn(dir)
+	wheelPath, errWheel := wheels[0].writeIn(dir)
+	standInPath, errStandIn := standIn.writeIn(dir)
 	return Packages{jarPath, wheelPath, standInPath}, errors.Join(errJar, errWheel, errStandIn)
 }
 
-// WriteRelease builds the archive, the jar, the wheels and their checksums into dir.
-// It returns their paths, the archive's first.
-func WriteRelease(dir string) ([]string, error) {
-	b, err := buildPackages()
-	if err != nil {
-		return nil, err
-	}
-	command, err := goBuild("./cmd/gojpy")
-	if err != nil {
-		return nil, err
-	}
-	archive, err := packArchive(command, b)
-	if err != nil {
-		return nil, err
-	}
-	var paths []string
-	for _, f := range []file{archive, b.jar, b.wheel, b.standIn, checksums(archive, b.jar, b.wheel, b.standIn)} {
-		path, err := f.writeIn(dir)
-		if err != nil {
-			return nil, err
-		}
-		paths = append(paths, path)
-	}
-	return paths, nil
+// Release lists the paths of a release's files.
+type Release struct {
+	All              []string
+	Jar              string
+	Archives, Wheels map[string]string // by processor, as in GOARCH
 }
 
-func buildPackages() (built, error) {
-	library, err := goBuild("./cmd/libgojpy", "-buildmode=c-shared")
+// WriteRelease builds the archives, the jars, the wheels and their checksums into dir, for some of Processors.
+func WriteRelease(dir string, processors ...string) (Release, error) {
+	targets, err := portableTargets(processors)
 	if err != nil {
-		return built{}, err
+		return Release{}, err
 	}
+	jar, wheels, standIn, err := buildPackages(targets...)
+	if err != nil {
+		return Release{}, err
+	}
+	reading, err := packSourcesAndJavadoc()
+	if err != nil {
+		return Release{}, err
+	}
+	common := append([]file{jar, standIn}, reading...)
+	release := Release{Jar: filepath.Join(dir, jar.name), Archives: map[string]string{}, Wheels: map[string]string{}}
+	var files []file
+	for i, t := range targets {
+		archive, err := packArchive(t, append([]file{wheels[i]}, common...))
+		if err != nil {
+			return Release{}, err
+		}
+		files = append(files, archive, wheels[i])
+		release.Archives[t.arch], release.Wheels[t.arch] = filepath.Join(dir, archive.name), filepath.Join(dir, wheels[i].name)
+	}
+	files = append(files, common...)
+	for _, f := range append(files, checksums(files...)) {
+		path, err := f.writeIn(dir)
+		if err != nil {
+			return Release{}, err
+		}
+		release.All = append(release.All, path)
+	}
+	return release, nil
+}
+
+// buildPackages makes one jar for all the targets, and a wheel for each.
+func buildPackages(targets ...target) (jar file, wheels []file, standIn file, err error) {
 	classes, err := classesJar()
 	if err != nil {
-		return built{}, err
+		return file{}, nil, file{}, err
 	}
-	jar, errJar := packJar(classes, library)
-	wheel, errWheel := packWheel(classes, library)
+	var libraries []file
+	for _, t := range targets {
+		library, err := t.build("./cmd/libgojpy", "-buildmode=c-shared")
+		if err != nil {
+			return file{}, nil, file{}, err
+		}
+		wheel, err := packWheel(t, classes, library)
+		if err != nil {
+			return file{}, nil, file{}, err
+		}
+		libraries, wheels = append(libraries, file{t.platform() + "/" + libraryName, library}), append(wheels, wheel)
+	}
+	jar, errJar := packJar(classes, libraries)
 	standIn, errStandIn := packStandIn()
-	return built{jar, wheel, standIn}, errors.Join(errJar, errWheel, errStandIn)
+	return jar, wheels, standIn, errors.Join(errJar, errStandIn)
 }
 
 // classesJar returns the jar that a Go host uses, which carries no library.
@@ -116,25 +134,6 @@ func classesJar() ([]byte, error) {
 		return nil, err
 	}
 	return os.ReadFile(path)
-}
-
-// goBuild builds a main package of the checkout. It keeps the symbols, which crash reports name, but not DWARF.
-func goBuild(pkg string, flags ...string) ([]byte, error) {
-	root, err := toolchain.Root()
-	if err != nil {
-		return nil, err
-	}
-	scratch, err := os.MkdirTemp("", "gojpy-dist")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(scratch)
-	output := filepath.Join(scratch, "output")
-	build := slices.Concat([]string{"go", "-C", root, "build", "-trimpath", "-ldflags=-w", "-o", output}, flags, []string{pkg})
-	if _, err := toolchain.Run(nil, build...); err != nil {
-		return nil, fmt.Errorf("dist: %w", err)
-	}
-	return os.ReadFile(output)
 }
 
 // checksums returns a list for sha256sum --check.

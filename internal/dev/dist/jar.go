@@ -10,8 +10,8 @@ import (
 	"github.com/gojpy/gojpy/internal/host/assets"
 )
 
-// packJar adds the library, where org.jpy.NativeLibrary looks for it, and the POM, where mvn install:install-file does.
-func packJar(classes, library []byte) (file, error) {
+// packJar adds the libraries, where org.jpy.NativeLibrary looks for them, and the POM, where mvn install:install-file does.
+func packJar(classes []byte, libraries []file) (file, error) {
 	plain, err := zip.NewReader(bytes.NewReader(classes), int64(len(classes)))
 	if err != nil {
 		return file{}, err
@@ -23,12 +23,13 @@ func packJar(classes, library []byte) (file, error) {
 			return file{}, err
 		}
 	}
-	const place = "org/jpy/native/" + platform + "/" + libraryName
-	err = errors.Join(
-		addToZip(archive,
-			file{place, library},
-			file{place + ".sha256", fmt.Appendf(nil, "%x\n", sha256.Sum256(library))},
-			file{"META-INF/maven/" + mavenGroup + "/" + mavenArtifact + "/pom.xml", pom()}),
+	for _, library := range libraries {
+		place := "org/jpy/native/" + library.name
+		hash := fmt.Appendf(nil, "%x\n", sha256.Sum256(library.data))
+		err = errors.Join(err, addToZip(archive, file{place, library.data}, file{place + ".sha256", hash}))
+	}
+	err = errors.Join(err,
+		addToZip(archive, file{"META-INF/maven/" + mavenGroup + "/" + mavenArtifact + "/pom.xml", pom()}),
 		archive.SetComment(plain.Comment), // by which the command knows the jar for its own
 		archive.Close())
 	return file{assets.JarName(), jar.Bytes()}, err

@@ -36,11 +36,28 @@ func Publish(jar, repository string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	dir := filepath.Join(repository, strings.ReplaceAll(mavenGroup, ".", "/"), mavenArtifact, version.Number())
-	name := mavenArtifact + "-" + version.Number()
+	dir, name := folderIn(repository), mavenArtifact+"-"+version.Number()
 	_, errPOM := file{name + ".pom", pom()}.writeIn(dir)
 	path, err := file{name + ".jar", data}.writeIn(dir)
 	return path, errors.Join(errPOM, err)
+}
+
+// PublishSourcesAndJavadoc puts those two jars where Publish puts the main one.
+func PublishSourcesAndJavadoc(repository string) error {
+	jars, err := packSourcesAndJavadoc()
+	if err != nil {
+		return err
+	}
+	for _, jar := range jars {
+		if _, err := jar.writeIn(folderIn(repository)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func folderIn(repository string) string {
+	return filepath.Join(repository, strings.ReplaceAll(mavenGroup, ".", "/"), mavenArtifact, version.Number())
 }
 
 var (

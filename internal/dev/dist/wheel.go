@@ -4,12 +4,10 @@ import (
 	"archive/zip"
 	"bytes"
 	"crypto/sha256"
-	"debug/elf"
 	_ "embed"
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"runtime"
 
 	"github.com/gojpy/gojpy/internal/host/assets"
 	"github.com/gojpy/gojpy/internal/host/version"
@@ -37,8 +35,8 @@ Tag: %s
 `
 
 // packWheel makes one wheel for every supported Python, as the library binds the C API at run time.
-func packWheel(classes, library []byte) (file, error) {
-	system, err := platformTag(library)
+func packWheel(t target, classes, library []byte) (file, error) {
+	system, err := platformTag(t, library)
 	if err != nil {
 		return file{}, err
 	}
@@ -74,29 +72,7 @@ func record(name string, files []file) file {
 }
 
 // platformTag names the oldest glibc that can load the library, so that pip refuses an older system.
-func platformTag(library []byte) (string, error) {
-	machine, ok := map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH]
-	if !ok {
-		return "", fmt.Errorf("dist: no wheel can be made for %s (build on amd64 or arm64)", platform)
-	}
-	image, err := elf.NewFile(bytes.NewReader(library))
-	if err != nil {
-		return "", err
-	}
-	symbols, err := image.ImportedSymbols()
-	if err != nil {
-		return "", err
-	}
-	needed := 0
-	for _, symbol := range symbols {
-		var minor int
-		if _, err := fmt.Sscanf(symbol.Version, "GLIBC_2.%d", &minor); err == nil {
-			needed = max(needed, minor)
-		}
-	}
-	if needed == 0 { // another C library
-		return "linux_" + machine, nil
-	}
-	const oldestKnownToPip = 17
-	return fmt.Sprintf("manylinux_2_%d_%s", max(needed, oldestKnownToPip), machine), nil
+func platformTag(t target, library []byte) (string, error) {
+	needed, err := neededGlibc(library)
+	return fmt.Sprintf("manylinux_2_%d_%s", max(needed, OldestGlibc), Machine(t.arch)), err
 }

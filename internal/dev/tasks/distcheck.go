@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -94,7 +95,7 @@ func DistCheck() error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	_, errRelease := dist.WriteRelease(filepath.Join(dir, "release"))
+	_, errRelease := dist.WriteRelease(filepath.Join(dir, "release"), runtime.GOARCH)
 	_, errClone := Tool("git", "clone", "--bare", "--no-hardlinks", ".", filepath.Join(dir, "origin.git"))
 	errGuides := writeGuides(filepath.Join(dir, "guides"), filepath.Join(dir, "installer", "gojpy"))
 	if err := errors.Join(errRelease, errClone, errGuides); err != nil {

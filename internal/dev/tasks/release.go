@@ -22,14 +22,14 @@ const (
 
 // Dist writes a release to dist.
 func Dist() error {
-	paths, err := dist.WriteRelease("dist")
+	release, err := dist.WriteRelease("dist", dist.Processors...)
 	if err == nil {
-		fmt.Println(strings.Join(paths, "\n"))
+		fmt.Println(strings.Join(release.All, "\n"))
 	}
 	return err
 }
 
-// PublishLocal puts the jar in the local Maven repository.
+// PublishLocal puts the jar, its sources and its Javadoc in the local Maven repository.
 func PublishLocal() error {
 	repository, err := dist.LocalRepository()
 	if err != nil {
@@ -37,10 +37,11 @@ func PublishLocal() error {
 	}
 	return withPackages(func(packages dist.Packages) error {
 		path, err := dist.Publish(packages.Jar, repository)
-		if err == nil {
-			fmt.Println(path)
+		if err != nil {
+			return err
 		}
-		return err
+		fmt.Println(path)
+		return dist.PublishSourcesAndJavadoc(repository)
 	})
 }
 

@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -71,9 +72,15 @@ type Setup struct {
 	Options  []string               // for the JVM
 	Env      []string               // as in child.Command
 	Ordinary bool                   // not on the Go host, but on java with the jar and on python with the wheel
+	Only     []string               // options by which JUnit or pytest selects tests
+
+	elsewhere *host // if set, it runs the suites, and Python is not asked
 }
 
 func (w *Workspace) host(setup Setup) (host, error) {
+	if setup.elsewhere != nil {
+		return *setup.elsewhere, nil
+	}
 	python, err := setup.Python()
 	if err != nil || !setup.Ordinary {
 		return host{program: w.Binary, python: python}, err
@@ -134,9 +141,9 @@ func (w *Workspace) hostSuite(name, sources string, setup Setup, args func(class
 			return Failure(err)
 		}
 		result, err := child.Run(child.Command{
-			Args:  slices.Concat([]string{h.program}, args(classes, toolchain.PathList(classes, resources, console), reports)),
+			Args:  slices.Concat(h.under, []string{h.program}, args(classes, toolchain.PathList(classes, resources, console), reports), setup.Only),
 			Env:   slices.Concat(setup.Env, h.env, []string{"GOJPY_PYTHON=" + h.python, "GOJPY_BIN=" + h.program, "PYTHONMALLOC=debug"}),
-			Limit: suiteLimit,
+			Limit: cmp.Or(h.limit, suiteLimit),
 		})
 		if err != nil {
 			return Failure(err)

@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -49,6 +50,11 @@ func Compiler(arch string) (cc, sysroot string, err error) {
 	}
 	dir, err := CondaEnv("gcc-"+arch, "gcc_impl_"+platform+"=14.3", "sysroot_"+platform+"=2.28")
 	triple := machine + "-conda-linux-gnu"
+	// These would make every program look for its libraries in dir.
+	specs, _ := filepath.Glob(filepath.Join(dir, "lib", "gcc", triple, "*", "specs")) // the pattern is well formed
+	for _, file := range specs {
+		err = errors.Join(err, os.RemoveAll(file))
+	}
 	return filepath.Join(dir, "bin", triple+"-gcc"), filepath.Join(dir, triple, "sysroot"), err
 }
 

@@ -61,7 +61,7 @@ pyobj interop_cast(pyobj module, const pyobj *args, ssize_t count, pyobj keyword
   pyobj number = env && PyType_IsSubtype(cpy_type(args[1]), cpy.Type) ? _PyType_Lookup(args[1], interop.number_name) : 0;
   abi_value id = number ? cpy_classify(number) : (abi_value){0};
   const interop_class *c = id.kind == ABI_KIND_INT && id.bits >= ABI_CLASS_BOXES ? interop_class_of(id.bits) : NULL;
-  if (!c || !CPY_LOAD(c->declared) || c->type != args[1] || !interop_is_instance(env, args[0], id.bits))
+  if (!c || !CPY_ACQUIRE(c->declared) || c->type != args[1] || !interop_is_instance(env, args[0], id.bits))
     return cpy_retain(cpy.NotImplemented);
   return interop_wrap((uintptr_t)env, interop_ref(args[0]), c->type, id.bits);
 }

@@ -72,10 +72,10 @@ pyobj interop_to_python(JNIEnv *env, uintptr_t ref, int class_id, interop_hint *
   }
   if (class_id < ABI_CLASS_OBJECT) return interop_scalar((uintptr_t)env, ref, class_id);
   const interop_class *c = interop_class_of(class_id);
-  bool exact = plain, ready = c && (CPY_LOAD(c->declared) || (exact && !(c->traits & (ABI_IS_THROWABLE | ABI_MAY_BE_NUMBER))));
+  bool exact = plain, ready = c && (CPY_ACQUIRE(c->declared) || (exact && !(c->traits & (ABI_IS_THROWABLE | ABI_MAY_BE_NUMBER))));
   plain =
       plain || (c && !(c->traits & ABI_IS_HANDLE) && !(c->traits & ABI_MAY_BE_PROXY && IS_INSTANCE(ref, interop.proxy_class)));
-  uintptr_t derived = CPY_LOAD(interop.derived_class);
+  uintptr_t derived = CPY_ACQUIRE(interop.derived_class);
   if (derived && plain && !exact && !(c->traits & (ABI_IS_FINAL | ABI_IS_ARRAY))) plain = !IS_INSTANCE(ref, derived);
   if (ready && plain && !PyDict_Size(interop.translations)) return interop_wrap((uintptr_t)env, ref, c->type, class_id);
   return interopToPython((uintptr_t)env, ref, class_id, exact);
@@ -178,7 +178,7 @@ void interop_learn(int class_id, interop_class facts) {
 
 void interop_declare(int class_id) {
   interop_class *c = (interop_class *)interop_class_of(class_id);
-  if (c) CPY_STORE(c->declared, true);
+  if (c) CPY_PUBLISH(c->declared, true);
 }
 
 void interop_forget_classes(void) {

@@ -4,3 +4,5 @@ package warm
 
 // #cgo CFLAGS: -O3 -fexceptions
 import "C"
+
+import _ "github.com/gojpy/gojpy/internal/platform/supported" // elsewhere the build ends there

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
+
+	_ "github.com/gojpy/gojpy/internal/platform/supported" // elsewhere the build ends there
 )
 
 // AppendUTF16 appends the UTF-16 form of s. It reads WTF-8: the three bytes that UTF-8's scheme would give

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strconv"
 	"syscall"
+
+	_ "github.com/gojpy/gojpy/internal/platform/supported" // elsewhere the build ends there
 )
 
 // Dir returns gojpy's folder in the user's cache or, if that cannot be used, in the temporary folder.

@@ -54,6 +54,9 @@ extern cpy_shared cpy_state;
 
 #define CPY_LOAD(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
 #define CPY_STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELAXED)
+// These are for a value that vouches for other memory. They cost nothing on x86-64, and arm64 needs them.
+#define CPY_ACQUIRE(place) __atomic_load_n(&(place), __ATOMIC_ACQUIRE)
+#define CPY_PUBLISH(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
 
 extern __thread cpy_thread *cpy_enrolled;
 cpy_thread *cpy_enrol(void);

@@ -54,7 +54,7 @@ void cpy_let_strategy_work(cpy_thread *t, int64_t now, bool poll) {
     bool outermost = t->depth++ == 0;
     __atomic_store_n(&t->quiet, 1, __ATOMIC_SEQ_CST);
     if (!__atomic_load_n(&t->interrupted, __ATOMIC_SEQ_CST)) cpyTend(outermost, poll);
-    CPY_STORE(t->quiet, 0);
+    CPY_PUBLISH(t->quiet, 0);
     t->depth--;
   }
   __atomic_store_n(&t->calls, t->calls - 1, __ATOMIC_RELEASE);
@@ -97,7 +97,7 @@ void cpy_release(const pyobj *refs, size_t count) {
     cpy_count(t, CPY_RELEASED, 1); // one by one, which shows the watchdog that they go on
   }
   CPY_STORE(t->destructing, t->destructing - 1);
-  CPY_STORE(t->quiet, t->quiet - 1);
+  CPY_PUBLISH(t->quiet, t->quiet - 1);
 }
 
 // cpy_close releases one reference at once. It fails if the gate refuses.

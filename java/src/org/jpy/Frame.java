@@ -1,5 +1,6 @@
 package org.jpy;
 
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -101,6 +102,7 @@ final class Frame implements AutoCloseable {
       synchronized (CHAINS) {
         made.chained = true;
         made.next = CHAINS[index];
+        VarHandle.releaseFence(); // The chain is read without the lock.
         CHAINS[index] = made;
       }
     }

@@ -16,12 +16,12 @@ import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 
 /** Loads the Go bridge that the jar carries, in a JVM that no Go program hosts. */
 final class NativeLibrary {
   private static final String FILE = "libgojpy.so";
+  private static final String NEEDS = "it needs Linux on x86-64 or arm64, with glibc 2.28 or newer";
 
   /**
    * Set once the bridge is in the process. Only a system property is seen by all class loaders. It
@@ -69,7 +69,7 @@ final class NativeLibrary {
           if (!Files.isExecutable(library)) {
             throw new IOException("programs cannot be run from " + folder.path());
           }
-          System.load(library.toString());
+          link(library);
           return;
         } catch (IOException e) {
           faults.add(e.toString());
@@ -82,6 +82,33 @@ final class NativeLibrary {
         "no private folder for its native library: "
             + String.join("; ", faults)
             + " (set XDG_CACHE_HOME to a folder that you can write to and run programs from)");
+  }
+
+  private static void link(Path library) {
+    try {
+      System.load(library.toString());
+    } catch (UnsatisfiedLinkError e) {
+      // The bridge's own refusals name no file.
+      if (!String.valueOf(e.getMessage()).contains(library.getFileName().toString())) {
+        throw e;
+      }
+      throw failure(
+          "this system cannot load the native library; "
+              + NEEDS
+              + ", and not musl as in Alpine ("
+              + e.getMessage()
+              + ")");
+    }
+  }
+
+  /** Returns the name of the jar's folder for this system. */
+  private static String platform() {
+    String system = System.getProperty("os.name");
+    String processor = System.getProperty("os.arch");
+    if (!system.equals("Linux") || !List.of("amd64", "aarch64").contains(processor)) {
+      throw failure(system + " on " + processor + " is not supported; " + NEEDS);
+    }
+    return "linux-" + processor.replace("aarch64", "arm64");
   }
 
   /** A place for the library. What lies there is run as code, so it must be closed to others. */
@@ -160,10 +187,7 @@ final class NativeLibrary {
   }
 
   private static byte[] resource(String name) throws IOException {
-    String platform =
-        System.getProperty("os.name").toLowerCase(Locale.ROOT)
-            + "-"
-            + System.getProperty("os.arch").replace("aarch64", "arm64");
+    String platform = platform();
     try (InputStream in =
         NativeLibrary.class.getResourceAsStream("native/" + platform + "/" + name)) {
       if (in == null) {
@@ -171,7 +195,7 @@ final class NativeLibrary {
             "no Go program hosts this JVM, and this jar carries no native library for "
                 + platform
                 + " (run the program with `gojpy java`, or use the jar that `go tool mage dist`"
-                + " makes on this platform)");
+                + " makes)");
       }
       return in.readAllBytes();
     }

@@ -1,5 +1,6 @@
 package org.jpy;
 
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -73,6 +74,7 @@ final class Stripe {
   }
 
   private void count(int counter) {
+    VarHandle.storeStoreFence(); // Go reads without the lock, and relies on the order.
     counters.putLong(counter, counters.getLong(counter) + 1);
   }
 

@@ -1,0 +1,23 @@
+# Runs a command on another system's libraries and programs. It starts with mounts of its own.
+#   $1  an empty folder    $2  the system's root    $3  a folder with sh, bash and env, if that has none
+#   $4  an emulator of arm64, if need be    $5  the folders to share, joined by colons
+top=$1 root=$2 tools=$3 emulator=$4 shared=$5
+shift 5
+
+formats=/proc/sys/fs/binfmt_misc
+if [ -n "$emulator" ] && [ ! -e $formats/qemu-aarch64 ]; then
+  # From Linux 6.7 this table belongs to our namespace alone. Before, mounting it is refused.
+  mount -t binfmt_misc none $formats
+  printf %s ":arm64:M:18:\\xb7\\x00::$emulator:F" >$formats/register
+fi
+
+mount -t tmpfs none "$top"
+share() { mkdir -p "$top/$2" && mount --rbind "$1" "$top/$2"; }
+for folder in bin etc lib lib64 usr/bin usr/lib usr/lib64 usr/share; do
+  if [ -d "$root/$folder" ]; then share "$root/$folder" $folder; fi
+done
+if [ -n "$tools" ]; then share "$tools" bin && share "$tools" usr/bin; fi
+mkdir -m 1777 "$top/tmp"
+IFS=:
+for folder in /dev /proc /sys $shared; do share "$folder" "$folder"; done
+exec unshare --root "$top" --wd "$PWD" env PATH="$ELSEWHERE_PATH" LD_LIBRARY_PATH="$ELSEWHERE_LIBRARIES" JAVA_HOME="$ELSEWHERE_JDK" "$@"
