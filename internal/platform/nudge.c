@@ -1,7 +1,6 @@
 // A nudge interrupts one thread with a signal that Go, the JVM and Python leave alone.
 #define _GNU_SOURCE
 #include <errno.h>
-#include <link.h>
 #include <signal.h>
 #include <sys/syscall.h>
 #include <ucontext.h>
@@ -43,24 +42,4 @@ void platform_allow_nudges(void) {
 void platform_nudge(int thread) {
   platform_on_nudge(handler);
   syscall(SYS_tgkill, getpid(), thread, NUDGE);
-}
-
-static int find_segment(struct dl_phdr_info *library, size_t size, void *found) {
-  (void)size;
-  platform_span *span = found;
-  for (int i = 0; i < library->dlpi_phnum; i++) {
-    uintptr_t start = library->dlpi_addr + library->dlpi_phdr[i].p_vaddr, end = start + library->dlpi_phdr[i].p_memsz;
-    if (library->dlpi_phdr[i].p_type == PT_LOAD && start <= span->start && span->start < end) {
-      *span = (platform_span){start, end};
-      return 1;
-    }
-  }
-  return 0;
-}
-
-// platform_code_around returns the addresses of the code of a function's library.
-platform_span platform_code_around(void *function) {
-  platform_span span = {(uintptr_t)function, (uintptr_t)function};
-  dl_iterate_phdr(find_segment, &span);
-  return span;
 }

@@ -47,11 +47,18 @@ void platform_default_signal(int number);
 void platform_raise_here(int number);
 int platform_capture_raise(int number);
 
-// nudge.c
+// image.c
 typedef struct {
   uintptr_t start, end;
 } platform_span;
-platform_span platform_code_around(void *function);
+typedef struct {
+  platform_span code;
+  size_t locals_id, locals_size; // of its thread-local variables
+} platform_image;
+platform_image platform_image_around(void *function);
+platform_span platform_thread_locals(const platform_image *image);
+
+// nudge.c
 void platform_on_nudge(void (*handle)(uintptr_t at));
 void platform_allow_nudges(void);
 void platform_nudge(int thread);

@@ -33,6 +33,7 @@ typedef struct cpy_thread {
   int64_t *latency;
   pystate own_state; // the thread state that we made, if any
   uint32_t own_run;
+  platform_span locals; // libpython's variables for this thread, once we have made it a state
   int tid;
   unsigned long ident;
   struct cpy_thread *next, *prev;
@@ -51,6 +52,7 @@ typedef struct {
 } cpy_shared;
 
 extern cpy_shared cpy_state;
+extern platform_image cpy_libpython;
 
 #define CPY_LOAD(place) __atomic_load_n(&(place), __ATOMIC_RELAXED)
 #define CPY_STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELAXED)
@@ -83,6 +85,7 @@ bool cpy_close(pyobj ref, uint32_t run);
 
 void cpy_threads_init(void);
 void cpy_drop_own_state(void *thread);
+void cpy_forget_own_states(void);
 void cpy_set_gate(int gate);
 uint32_t cpy_begin_run(void);
 int cpy_list_threads(cpy_thread *to, int room);

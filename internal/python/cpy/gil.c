@@ -21,6 +21,7 @@ void cpy_take_with_new_state(cpy_thread *t) {
   PyGILState_Ensure();
   t->own_state = PyGILState_GetThisThreadState();
   t->own_run = CPY_LOAD(cpy_state.run);
+  t->locals = platform_thread_locals(&cpy_libpython);
   cpy_fit_stack();
 }
 

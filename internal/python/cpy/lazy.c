@@ -6,7 +6,6 @@
 #include "_cgo_export.h"
 
 cpy_lazy_shared cpy_lazy;
-static platform_span libpython;
 
 // Another library may have called PyGILState_Ensure inside the Java call, and relies on the GIL that it found.
 void cpy_hand_over(cpy_thread *t) {
@@ -22,7 +21,7 @@ void cpy_hand_over(cpy_thread *t) {
 // PyGILState_Ensure may have seen the GIL and not yet counted itself.
 static void nudged(uintptr_t at) {
   bool in_call = __atomic_load_n(&cpy_lazy.number, __ATOMIC_ACQUIRE) & 1 && CPY_LOAD(cpy_lazy.tid) == platform_thread_id();
-  if (in_call && (at < libpython.start || at >= libpython.end)) cpy_hand_over(CPY_LOAD(cpy_lazy.thread));
+  if (in_call && (at < cpy_libpython.code.start || at >= cpy_libpython.code.end)) cpy_hand_over(CPY_LOAD(cpy_lazy.thread));
 }
 
 // The counter moves from version to version, so this watches which int PyGILState_Ensure raises.
@@ -41,7 +40,6 @@ bool cpy_prepare_lazy(cpy_thread *t) {
   if (cpy.current_state() != PyGILState_GetThisThreadState()) return false; // a sub-interpreter's
   if (!cpy_lazy.ensured_at) {
     if (!(cpy_lazy.ensured_at = find_counter())) return false;
-    libpython = platform_code_around(cpy.PyGILState_Ensure);
     platform_on_nudge(nudged);
   }
   platform_allow_nudges();

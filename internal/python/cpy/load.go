@@ -116,4 +116,7 @@ func RestoreThread() { C.PyEval_RestoreThread(C.PyGILState_GetThisThreadState())
 func RunMain() int { return int(C.cpy_run_main()) }
 
 // Finalize is Py_FinalizeEx.
-func Finalize() { C.Py_FinalizeEx() }
+func Finalize() {
+	C.Py_FinalizeEx()
+	C.cpy_forget_own_states()
+}

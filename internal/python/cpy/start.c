@@ -4,6 +4,7 @@
 #include "cpy.h"
 
 cpy_api cpy;
+platform_image cpy_libpython;
 
 // cpy_bind returns the name of a missing symbol, or NULL.
 const char *cpy_bind(void *library) {
@@ -26,6 +27,7 @@ const char *cpy_bind(void *library) {
 
   // The header ends with the type, and the type of `type` is itself.
   for (cpy.header = sizeof(pyobj); cpy_type(cpy.Type) != cpy.Type;) cpy.header += sizeof(pyobj);
+  cpy_libpython = platform_image_around(cpy.PyGILState_Ensure);
   cpy_threads_init();
   return NULL;
 }

@@ -96,6 +96,19 @@ static void thread_ended(void *argument) {
   free(t);
 }
 
+// From 3.15 a thread finds its state through a thread-local variable, which finalising clears only on its own thread.
+// In the next run each other thread would take up a freed state, and no function resets that. So this does.
+void cpy_forget_own_states(void) {
+  pthread_mutex_lock(&lock);
+  for (cpy_thread *t = threads; t; t = t->next) {
+    pystate own = CPY_LOAD(t->own_state);
+    for (pystate *word = (pystate *)t->locals.start; own && (uintptr_t)(word + 1) <= t->locals.end; word++) {
+      if (CPY_LOAD(*word) == own) CPY_STORE(*word, 0);
+    }
+  }
+  pthread_mutex_unlock(&lock);
+}
+
 static void before_fork(void) { pthread_mutex_lock(&lock); }
 static void in_parent(void) { pthread_mutex_unlock(&lock); }
 static void in_child(void) {
