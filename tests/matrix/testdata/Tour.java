@@ -1,5 +1,7 @@
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.function.IntUnaryOperator;
 import org.jpy.PyLib;
 import org.jpy.PyModule;
@@ -9,15 +11,23 @@ import org.jpy.PyObject;
 public final class Tour {
   private Tour() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws Exception {
+    ExecutorService lasting = Executors.newSingleThreadExecutor();
     PyLib.startPython();
     PyModule.importModule("tour").call("tour");
+    lasting.submit(Tour::calculate).get();
     PyLib.stopPython();
     PyLib.startPython();
-    if (PyModule.importModule("math").call("isqrt", 49).getIntValue() != 7) {
-      throw new AssertionError("after a restart");
-    }
+    calculate();
+    lasting.submit(Tour::calculate).get(); // It had a state in the last run.
     PyLib.stopPython();
+    lasting.shutdown();
+  }
+
+  private static void calculate() {
+    if (PyModule.importModule("math").call("isqrt", 49).getIntValue() != 7) {
+      throw new AssertionError("a wrong root");
+    }
   }
 
   public static int twice(int number) {
