@@ -27,7 +27,7 @@ var elsewhereScript string
 type system struct {
 	name, arch            string
 	root, tools, emulator string // as in elsewhere.sh
-	python, jdk           string // Python is 3.11, with pytest and NumPy
+	python, jdk           string // Python is 3.11, with NumPy
 	libraries             string // for LD_LIBRARY_PATH
 	limit                 time.Duration
 }
@@ -69,7 +69,7 @@ func Arm64() error {
 		return fmt.Errorf("%w (apt-get install qemu-user-static)", err)
 	}
 	root, err := toolchain.DebianRoot("bookworm", "arm64",
-		"bash", "dash", "coreutils", "libc-bin", "openjdk-17-jdk-headless", "libpython3.11", "python3-pytest", "python3-numpy")
+		"bash", "dash", "coreutils", "libc-bin", "openjdk-17-jdk-headless", "libpython3.11", "python3-numpy")
 	if err != nil {
 		return err
 	}
@@ -149,14 +149,17 @@ func audit(wheel, arch string) Tally {
 	return Tally{Passed: 1, Notes: []string{filepath.Base(wheel) + " is consistent with " + verdict}}
 }
 
-// install unpacks the archive, and puts the wheel in a virtual environment. Nothing of the system runs yet.
+// install unpacks the archive, and makes virtual environments without and with the wheel. Nothing of the system runs yet.
 func (w *Workspace) install(release dist.Release, s system) (installed, error) {
 	const script = `cd "$1"
-mkdir top venv venv/bin
+mkdir top
 tar --extract --gzip --strip-components=1 --file "$2"
-ln -s "$3" venv/bin/python
-printf 'home = %s\ninclude-system-site-packages = true\n' "${3%/*}" >venv/pyvenv.cfg
-"$4" -m pip install --no-index --only-binary=:all: --platform "$5" --target venv/lib/python3.11/site-packages "$6"`
+mkdir -p plain/bin
+ln -s "$3" plain/bin/python
+printf 'home = %s\ninclude-system-site-packages = true\n' "${3%/*}" >plain/pyvenv.cfg
+"$4" -m pip install --only-binary=:all: --platform "$5" --target plain/lib/python3.11/site-packages pytest==9.0.2
+cp -a plain venv
+"$4" -m pip install --only-binary=:all: --platform "$5" --target venv/lib/python3.11/site-packages --no-index "$6"`
 	dir, errDir := os.MkdirTemp(w.Dir, "elsewhere")
 	pip, errPip := toolchain.Python()
 	cache, errCache := usercache.Dir()
@@ -172,7 +175,7 @@ printf 'home = %s\ninclude-system-site-packages = true\n' "${3%/*}" >venv/pyvenv
 		[]string{"env", "ELSEWHERE_JDK=" + s.jdk, "ELSEWHERE_LIBRARIES=" + s.libraries, "ELSEWHERE_PATH=" + cmp.Or(s.tools, "/usr/bin:/bin")},
 		toolchain.Isolated(elsewhereScript),
 		[]string{filepath.Join(dir, "top"), s.root, s.tools, s.emulator, toolchain.PathList(w.Dir, cache, checkout)})
-	command := host{program: filepath.Join(dir, "gojpy"), python: s.python, under: under, limit: s.limit}
+	command := host{program: filepath.Join(dir, "gojpy"), python: filepath.Join(dir, "plain", "bin", "python"), under: under, limit: s.limit}
 	ordinary := host{
 		program: filepath.Join(dir, "ordinary"), python: filepath.Join(dir, "venv", "bin", "python"), under: under, limit: s.limit,
 		env: ordinaryEnv(s.jdk, release.Jar, command.program),
