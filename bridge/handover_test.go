@@ -99,3 +99,10 @@ func TestErrorsAndPanicsCrossAllThreeLanguages(t *testing.T) {
 	require.True(t, ok, err)
 	assert.Contains(t, exception.Message, "Go panic: boom")
 }
+
+func TestAnObjectOfTheOtherLanguageIsRefusedWithTheRemedy(t *testing.T) {
+	start(t)
+	list, repr := must(jvm.New("java.util.ArrayList")), must(py.Eval("repr"))
+	assert.ErrorContains(t, failure(jvm.Call[bool](list, "add", repr)), "needs bridge.ToJava")
+	assert.ErrorContains(t, failure(py.Call[string](repr, []any{list})), "needs bridge.ToPython")
+}

@@ -38,6 +38,8 @@ func TestAWrongCallIsAnErrorAndNoCrash(t *testing.T) {
 	length := method(t, "java.lang.String", "length", "()I")
 	for want, err := range map[string]error{
 		"is it on Config.ClassPath?":           failure(vm.New("no.Such", "()V")),
+		"names a class, with its package":      failure(vm.New("ArrayList", "()V")),
+		"as in java.util.Map$Entry":            failure(vm.New("java.util.AbstractMap.SimpleEntry", "()V")),
 		`"a..b" is not a class name`:           failure(vm.New("a..b", "()V")),
 		`"(int)" is not a method signature`:    failure(vm.CallStatic("java.lang.Math", "abs", "(int)", 1)),
 		"java.lang.NoSuchMethodError":          failure(vm.CallStatic("java.lang.String", "length", "()I")),

@@ -4,8 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 	"sync"
 	"sync/atomic"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/gojpy/gojpy/internal/java/jni"
 )
@@ -149,9 +152,21 @@ func (e env) classRef(name string) (jni.Ref, error) {
 	}
 	ref, err := e.made(e.FindClass(internal))
 	if cause, ok := errors.AsType[*Exception](errors.Unwrap(err)); ok && cause.Class == "java.lang.ClassNotFoundException" {
-		return 0, fmt.Errorf("loading the class (is it on Config.ClassPath?): %w", err)
+		return 0, fmt.Errorf("loading the class (%s): %w", whyNotFound(name), err)
 	}
 	return ref, err
+}
+
+func whyNotFound(name string) string {
+	const question = "is it on Config.ClassPath?"
+	words := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '/' })
+	if len(words) < 2 {
+		return "a string here names a class, with its package; " + question
+	}
+	if first, _ := utf8.DecodeRuneInString(words[len(words)-2]); unicode.IsUpper(first) {
+		return "a nested class is written as in java.util.Map$Entry; " + question
+	}
+	return question
 }
 
 func (e env) findClass(name string) (*class, error) {

@@ -1,6 +1,7 @@
 package jvm
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -48,6 +49,9 @@ func members(t reflect.Type) ([]member, error) {
 			return nil, fmt.Errorf("two fields of %s have the Java name %q", t, name)
 		}
 		list = append(list, member{f.Index, f.Name, name})
+	}
+	if t.String() == "py.Object" { // this package may not import that one
+		return nil, errors.New("a Python object needs bridge.ToJava first")
 	}
 	if len(list) == 0 && t.NumField() > 0 {
 		return nil, fmt.Errorf("%s has no exported fields to convert", t)

@@ -81,6 +81,8 @@ func encodeValue(v reflect.Value, depth int) cpy.Ptr {
 		return encodeIterator(v)
 	case kind == reflect.Func:
 		return expose(v)
+	case v.Type().String() == "jvm.Object": // this package may not import that one
+		return cpy.Raise(cpy.TypeError, "a Java object needs bridge.ToPython first")
 	}
 	return cpy.Raise(cpy.TypeError, "cannot convert a Go %s to Python", v.Type())
 }
