@@ -105,6 +105,8 @@ class _JavaFinder:
 
 def _member(package: str, name: str) -> object:
     missing = AttributeError(f"the Java package '{package}' has no class '{name}'")
+    if name == "__all__":
+        return _classes(package)
     if name.startswith("__"):
         raise missing
     if refusal := _refusal():
@@ -117,6 +119,15 @@ def _member(package: str, name: str) -> object:
             raise missing from error
     __import__(whole)
     return sys.modules[whole]
+
+
+def _classes(package: str) -> list[str]:
+    """List what import * gives. java.lang.Exception must not take the place of Python's."""
+    import builtins
+
+    within = _in_java(package)
+    names = [] if _refusal() else _packages().members(within)
+    return [name for name in names if name not in vars(builtins) and _packages().hasClass(f"{within}.{name}")]
 
 
 def _members(module: ModuleType) -> list[str]:

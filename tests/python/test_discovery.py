@@ -27,6 +27,14 @@ def test_a_package_lists_its_public_classes_and_the_packages_below_it():
     assert "internal" not in dir(importlib.import_module("jdk"))
 
 
+def test_a_star_imports_the_classes_of_a_package():
+    names = {}
+    exec("from java.util.function import *", names)
+    assert names["Supplier"] is jpy.get_type("java.util.function.Supplier")
+    offered = set(importlib.import_module("java.lang").__all__)
+    assert "String" in offered and not {"Exception", "reflect"} & offered
+
+
 def test_static_members_are_imported_from_their_class():
     from java.lang.Math import PI, floorMod
 
