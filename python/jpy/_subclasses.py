@@ -90,15 +90,34 @@ def _overrides(cls: type, types: tuple[Any, ...]) -> tuple[list[str], list[str]]
     abstract = []
     for name, overloads in _inherited(types).items():
         own = name + "_" if members.get(name) is None and _has_underscore(name, types) else name
+        _warn_if_never_called(cls, own, overloads)
         for count, kinds in overloads.items():
             if not _takes(members.get(own), count):
                 if "abstract" in kinds:
-                    abstract.append(f"{name}({', '.join(['self', *(f'arg{i + 1}' for i in range(count))])})")
+                    abstract.append(f"{name}({_parameters(count)})")
             elif kinds != {"final"}:
                 overrides += (f"{name}/{count}", own)
             elif all(other == {"final"} for at, other in overloads.items() if _takes(members[own], at)):
                 raise TypeError(f"'{cls.__name__}' cannot override the final method {name} of {types[0].jclassname}")
     return overrides, sorted(abstract)
+
+
+def _warn_if_never_called(cls: type, name: str, overloads: dict[int, set[str]]) -> None:
+    """A method with the wrong parameters overrides nothing, and Java would go on with its own in silence."""
+    member = vars(cls).get(name)
+    code = getattr(member, "__code__", None)
+    counts = sorted(count for count, kinds in overloads.items() if "open" in kinds)
+    if code is None or not counts or any(_takes(member, count) for count in overloads):
+        return
+    from warnings import warn_explicit
+
+    takes = " or ".join(f"({_parameters(count)})" for count in counts)
+    text = f"Java will not call {cls.__name__}.{name}: to override, it must take {takes}"
+    warn_explicit(text, RuntimeWarning, code.co_filename, code.co_firstlineno, cls.__module__)
+
+
+def _parameters(count: int) -> str:
+    return ", ".join(["self", *(f"arg{i + 1}" for i in range(count))])
 
 
 def _has_underscore(name: str, types: tuple[type, ...]) -> bool:

@@ -374,3 +374,16 @@ def test_it_lives_while_java_holds_it_and_no_longer():
     holder.clear()
     jpy.collect_cycles()
     assert watch() is None
+
+
+def test_a_method_whose_parameters_fit_no_overload_draws_a_warning():
+    with pytest.warns(RuntimeWarning, match=r"not call Cache.removeEldestEntry: .* take \(self, arg1\)") as warnings:
+
+        class Cache(LinkedHashMap):
+            def removeEldestEntry(self):
+                return True
+
+            def remove(self, key):  # One of two overloads is enough.
+                return None
+
+    assert [warning.filename for warning in warnings] == [__file__]
