@@ -121,7 +121,14 @@ def _scalar(value: Any) -> Any:
     return single if is_exactly(value, single) and (single == float(value) or single != single) else value
 
 
+def is_masked(value: Any) -> bool:
+    """Return whether it is a NumPy array with masked items, which its buffer would give as if they were data."""
+    return hasattr(type(value), "recordmask") and bool(value.recordmask.any())
+
+
 def _of_container(value: Any) -> int:
+    if is_masked(value):
+        return _abi.FORM_LIST
     try:
         with memoryview(value) as view:
             item = _ITEMS.get(view.format.lstrip("@=<>!") + str(view.itemsize))

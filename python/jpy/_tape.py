@@ -3,7 +3,8 @@
 A tape has five streams: words of 64 bits, doubles, bytes, texts that each end in NUL, and objects. The first three lie
 in one bytes, after two words that say where the second and third begin. A value is its form, as a word, and then its
 content. A container's content is one or two runs of items. A run is a count, the form that its items share or else 0,
-and then their contents or else the whole values.
+and then their contents or else the whole values. On the way to Java, a container's form is negated if the name of its
+type follows, for messages.
 """
 
 from __future__ import annotations
@@ -16,7 +17,7 @@ import _gojpy
 from _gojpy_support import is_exactly
 
 from . import _abi
-from ._forms import PRIMITIVES, classify
+from ._forms import PRIMITIVES, classify, is_masked
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 
 _EPOCH = 719163  # The ordinal of 1970-01-01.
 _ELSEWHERE = "\1"  # Stands for a text that is among the objects.
+_NAMED_BY_FORM = (list, dict, tuple, set)
 
 
 class Refusal(Exception):
@@ -61,7 +63,11 @@ class Writer:
         """Add a value."""
         form, value = classify(value, self.known)
         form &= 0xFF
-        self.words.append(form)
+        if form >= _abi.FORM_LIST and type(value) not in _NAMED_BY_FORM:
+            self.words.append(-form)
+            self.text(type(value).__name__)
+        else:
+            self.words.append(form)
         if form < _abi.FORM_LIST:
             _WRITERS[form](self, value)
             return
@@ -155,7 +161,7 @@ class Writer:
             self.value(member.value)
 
     def sequence(self, items: Any) -> None:
-        self.run(items.tolist() if isinstance(items, memoryview) else list(items))
+        self.run(items.tolist() if isinstance(items, memoryview) or is_masked(items) else list(items))
 
     def mapping(self, mapping: Any) -> None:
         pairs = dict.copy(mapping) if type(mapping) is dict else dict(mapping.items())

@@ -240,3 +240,9 @@ def test_stores_and_lookups_convert_too():
     assert numpy.int64(1) in ArrayList([1]) and BigDecimal.ONE.add(2**64) == 2**64 + 1
     with pytest.raises(ValueError, match="^cannot convert a Python 'list' to a Java 'java.lang.String'"):
         jpy.convert([], "java.lang.String")
+
+
+def test_a_masked_item_is_null_in_a_collection():
+    masked = pytest.importorskip("numpy").ma.array([[1, 2], [3, 4]], mask=[[0, 1], [0, 0]])
+    assert jpy.to_python(jpy.convert(masked, "java.util.List")) == [[1, None], [3, 4]]
+    assert jpy.to_python(jpy.convert(masked[1], "java.util.List")) == [3, 4]

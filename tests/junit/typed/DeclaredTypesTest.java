@@ -68,6 +68,27 @@ class DeclaredTypesTest extends Base {
   private static final Order TEA = new Order("tea", new BigDecimal("1.10"), Optional.empty());
 
   @Test
+  void noneForAPrimitiveNamesTheMethod() {
+    Shop shop = implement(Shop.class, "def count(): pass");
+    fails(NullPointerException.class, "count returned None, but Java needs a long", shop::count);
+  }
+
+  @Test
+  void aRefusalNamesAContainersOwnType() {
+    Shop shop =
+        implement(
+            Shop.class,
+            """
+            import collections
+            def orders(): return collections.Counter()
+            def numbers(): return [1, range(2)]
+            """);
+    refused("orders: cannot convert a Python 'Counter' to a Java 'java.util.List'", shop::orders);
+    refused(
+        "numbers[1]: cannot convert a Python 'range' to a Java 'java.lang.Long'", shop::numbers);
+  }
+
+  @Test
   void resultsGetTheirDeclaredTypes() {
     Shop shop =
         implement(

@@ -18,9 +18,6 @@ record Overriding(Method method, String name) {
       throw Overriding.<RuntimeException>sneak(Errors.asDeclared(e, method.getExceptionTypes()));
     }
     Class<?> result = signature.result();
-    if (answer == null && result.isPrimitive() && result != void.class) {
-      throw new RuntimeException(name + " returned None, but Java needs a " + result);
-    }
     return result == Object.class && answer instanceof PyObject held ? inJavaForm(held) : answer;
   }
 

@@ -127,7 +127,14 @@ final class Signature {
   /** Calls, and converts the result. If loose, an Object is a handle where jpy has no rule. */
   Object finish(Frame frame, boolean loose) {
     if (target == null) {
-      return frame.to(result);
+      Object answer = frame.to(result);
+      if (answer == null && result.isPrimitive() && result != void.class) {
+        String needed = (result == int.class ? "an " : "a ") + result;
+        // A proxy would throw the same class, with a message about its own insides.
+        throw new NullPointerException(
+            method.getName() + " returned None, but Java needs " + needed);
+      }
+      return answer;
     }
     String name = method.getName();
     if (skipsJpy) {

@@ -55,7 +55,12 @@ final class Tape {
   }
 
   private Value value() {
-    return value(count());
+    int form = count();
+    if (form >= 0) {
+      return value(form);
+    }
+    String typeName = text();
+    return new Value(-form, content(-form), typeName);
   }
 
   private Value value(int form) {

@@ -3,8 +3,15 @@ package org.jpy;
 import java.lang.reflect.Array;
 import java.util.Arrays;
 
-/** A Python value that has crossed, and is yet to be given a Java type. {@link Tape} makes it. */
-record Value(int form, Object content) {
+/**
+ * A Python value that has crossed, and is yet to be given a Java type. {@link Tape} makes it.
+ * typeName is null if the form says enough.
+ */
+record Value(int form, Object content, String typeName) {
+  Value(int form, Object content) {
+    this(form, content, null);
+  }
+
   /** The content of a dict, a dataclass or a named tuple. */
   record Pairs(Value[] keys, Value[] values) {}
 
@@ -49,7 +56,7 @@ record Value(int form, Object content) {
     if (form == Abi.FORM_JAVA) {
       return "a Java '" + content.getClass().getTypeName() + "'";
     } else if (form != Abi.FORM_OTHER) {
-      return "a Python '" + NAMES[form] + "'";
+      return "a Python '" + (typeName == null ? NAMES[form] : typeName) + "'";
     }
     try (Frame frame = Frame.host("type_name", 1)) {
       return "a Python '" + frame.add(content).to(String.class) + "'";
