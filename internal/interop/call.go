@@ -96,6 +96,7 @@ func (s scope) canConstruct(set *overloads, args []argument) bool {
 		cpy.Raise(cpy.TypeError, "__jinit__ needs an instance that has not been constructed (call the type instead)")
 	case derived != nil && derived.Base != set.Owner, derived == nil && s.classOfType(cpy.Ptr(args[0].Object).Type()) != set.Owner:
 		cpy.Raise(cpy.RuntimeError, "no constructor found (missing JType attribute '__jinit__')")
+		annotate(cpy.Ptr(args[0].Object).TypeName() + " has no public constructor: use a subtype, or a static method that makes one")
 	default:
 		return true
 	}

@@ -224,10 +224,6 @@ class _List:
 class _Map(_Collection, _Iterable):
     __array__ = _libraries.Whole()
 
-    def keys(self: Any) -> list[Any]:
-        """Let dict() and ** see a mapping. They would take each key for a pair."""
-        return to_list(self)
-
     def __getitem__(self, key: object) -> Any:
         found = list(java.lookUp(self, key)) if _is_convertible(key) else []
         if not found:
@@ -240,6 +236,17 @@ class _Map(_Collection, _Iterable):
     def __delitem__(self, key: object) -> None:
         if not (_is_convertible(key) and java.remove(self, key)):
             raise KeyError(key)
+
+
+class _MapWords:
+    def keys(self: Any) -> list[Any]:
+        """Let dict() and ** see a mapping. They would take each key for a pair."""
+        return to_list(self)
+
+    def items(self: Any) -> list[tuple[Any, Any]]:
+        """Return the pairs of a key and its value."""
+        flat = list(java.keysAndValues(self))
+        return list(zip(flat[::2], flat[1::2], strict=True))
 
 
 class _Iterator:
@@ -297,6 +304,11 @@ def for_traits(traits: int) -> dict[str, object]:
     if traits & _abi.IS_MAP:
         _libraries.teach_tables()
     return methods
+
+
+def words_for_traits(traits: int) -> dict[str, object]:
+    """Return the methods whose names a Java member may have too, which then wins."""
+    return _methods(_MapWords) if traits & _abi.IS_MAP else {}
 
 
 def install() -> None:

@@ -208,12 +208,29 @@ def get_type(name: str, resolve: bool = True) -> Any:
         exhausted = str(error).startswith(("java.lang.OutOfMemoryError", "java.lang.StackOverflowError"))
         if exhausted or not hasattr(error, "java_exception"):
             raise
-        raise ValueError(f"Java class '{name}' not found") from error
+        raise _not_found(name) from error
     if resolve:
         _resolve(cls)
     if type(cls) is JavaType:
         _found[name] = vars(cls)["__jid__"], public_type(cls)
     return public_type(cls)
+
+
+def _not_found(name: str) -> ValueError:
+    error = ValueError(f"Java class '{name}' not found")
+    vars(error)["__notes__"] = [_advice(name)]  # The message must stay as jpy has it.
+    return error
+
+
+def _advice(name: str) -> str:
+    outer = name.rpartition(".")[0]
+    if "<" in name:
+        return "leave the type arguments out"
+    if not outer:
+        return "a class needs its package, as in java.lang.String"
+    if outer.rpartition(".")[2][:1].isupper():
+        return "a nested class is written with $, as in java.util.Map$Entry"
+    return "jpy.add_class_path adds its jar, and those that it needs"
 
 
 def as_type(given: object) -> type:
@@ -281,6 +298,9 @@ def _gather(cls: type) -> dict[str, object]:
         members.setdefault(name + "_" if hidden else name, made)
     for name in KEYWORDS.intersection(members):
         members.setdefault(name + "_", members[name])
+    for name, word in _protocols.words_for_traits(vars(cls)["__jtraits__"]).items():
+        if find(cls.__bases__[0], name) is None:
+            members.setdefault(name, word)
     return members
 
 

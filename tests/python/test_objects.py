@@ -144,3 +144,35 @@ def test_a_traceback_reads_as_on_jpy():
         "<class 'java.io.FileNotFoundException'>",
     )
     assert pickle.loads(pickle.dumps(caught.type)) is FileNotFoundException
+
+
+def test_a_map_has_items_unless_java_has_taken_the_name():
+    pairs = {"a": 1, None: 0.5, "c": None}
+    assert dict(HashMap(pairs).items()) == pairs and Map.of("a", 1).items() == [("a", 1)] and HashMap().items() == []
+    heir = Declared.Heir()
+    assert (heir.keys, heir.items()) == ("field", "method")
+
+
+def test_a_new_key_of_a_sorted_map_gets_the_box_of_the_others():
+    for box in (Integer, Long):
+        ordered = jpy.get_type("java.util.TreeMap")()
+        ordered.put(jpy.convert(5, box), "five")
+        ordered[1], ordered[1000] = "one", "thousand"
+        assert list(ordered) == [1, 5, 1000] and ordered.get(jpy.convert(1, box)) == "one"
+
+
+@pytest.mark.parametrize(
+    ("mistake", "note"),
+    [
+        (lambda: List(), "List has no public constructor"),
+        (lambda: Instant(), "Instant has no public constructor"),
+        (lambda: jpy.get_type("java.util.Map.Entry"), "a nested class is written with $"),
+        (lambda: jpy.array("String", 1), "a class needs its package"),
+        (lambda: jpy.convert([], "java.util.List<java.lang.Long>"), "leave the type arguments out"),
+        (lambda: jpy.get_type("no.Such"), "jpy.add_class_path"),
+    ],
+)
+def test_a_common_mistake_is_explained(mistake, note):
+    with pytest.raises((RuntimeError, ValueError)) as caught:
+        mistake()
+    assert note in caught.value.__notes__[0]

@@ -179,4 +179,17 @@ public final class Declared {
       return e.toString();
     }
   }
+
+  /** Has members with the names of a dict's methods. */
+  @SuppressWarnings("serial")
+  public static class Wordy extends java.util.HashMap<String, String> {
+    public String keys = "field";
+
+    public String items() {
+      return "method";
+    }
+  }
+
+  @SuppressWarnings("serial")
+  public static class Heir extends Wordy {}
 }

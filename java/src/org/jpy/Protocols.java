@@ -11,6 +11,7 @@ import java.util.Enumeration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedMap;
 import java.util.function.Predicate;
 
 /** What Python's operators do to Java objects. The jpy module calls the public methods. */
@@ -57,7 +58,32 @@ final class Protocols {
 
   public static void put(Map<Object, Object> map, Object key, Object value) {
     Object[] found = find(map::containsKey, key);
-    map.put(found.length == 0 ? key : found[0], value);
+    map.put(found.length == 0 ? likeItsKeys(map, key) : found[0], value);
+  }
+
+  /** A map in natural order refuses a box of another class than those that it has. */
+  private static Object likeItsKeys(Map<?, ?> map, Object key) {
+    if (!(map instanceof SortedMap<?, ?> sorted) || sorted.comparator() != null) {
+      return key;
+    }
+    Iterator<?> keys = map.keySet().iterator();
+    Object first = keys.hasNext() ? keys.next() : null;
+    for (Object box : boxes(key)) {
+      if (first != null && first.getClass().isInstance(box)) {
+        return box;
+      }
+    }
+    return key;
+  }
+
+  /** Returns each key, followed by its value. */
+  public static Object[] keysAndValues(Map<?, ?> map) {
+    List<Object> all = new ArrayList<>();
+    for (Map.Entry<?, ?> entry : map.entrySet()) {
+      all.add(entry.getKey());
+      all.add(entry.getValue());
+    }
+    return all.toArray();
   }
 
   public static boolean remove(Map<?, ?> map, Object key) {
@@ -69,16 +95,18 @@ final class Protocols {
   }
 
   /** A Python int arrives in the narrowest box, but the container may hold it in a wider one. */
-  private static Object[] find(Predicate<Object> has, Object item) {
-    Object[] forms = {item};
+  private static Object[] boxes(Object item) {
     if (item instanceof Byte || item instanceof Short || item instanceof Integer) {
       Number n = (Number) item;
-      forms =
-          item instanceof Byte
-              ? new Object[] {item, n.intValue(), n.longValue(), n.shortValue()}
-              : new Object[] {item, n.intValue(), n.longValue()};
+      return item instanceof Byte
+          ? new Object[] {item, n.intValue(), n.longValue(), n.shortValue()}
+          : new Object[] {item, n.intValue(), n.longValue()};
     }
-    for (Object form : forms) {
+    return new Object[] {item};
+  }
+
+  private static Object[] find(Predicate<Object> has, Object item) {
+    for (Object form : boxes(item)) {
       try {
         if (has.test(form)) {
           return new Object[] {form};
