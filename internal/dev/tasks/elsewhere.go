@@ -47,18 +47,20 @@ func OldGlibc() error {
 	if err := errors.Join(errSysroot, errDebian, errRuntimes); err != nil {
 		return err
 	}
-	var systems []system
-	for name, root := range map[string]string{"glibc 2.28": sysroot, "Debian 11": debian} {
-		bin := filepath.Join(runtimes, "bin")
-		systems = append(systems, system{
-			name: name, arch: arch, root: root, tools: bin, python: filepath.Join(bin, "python3.11"), jdk: filepath.Join(runtimes, "lib", "jvm"),
-		})
+	systems := []system{{name: "glibc 2.28", root: sysroot}, {name: "Debian 11", root: debian}}
+	for i := range systems {
+		s := &systems[i]
+		s.arch, s.tools, s.jdk = arch, filepath.Join(runtimes, "bin"), filepath.Join(runtimes, "lib", "jvm")
+		s.python = filepath.Join(s.tools, "python3.11")
 	}
 	return runElsewhere(systems, func(w *Workspace, i installed) []Suite {
-		return slices.Concat(
-			w.junitSuites(", "+i.name, i.setup(i.command)), w.pythonSuites(", "+i.name, i.setup(i.command)),
-			w.junitSuites(", jar, "+i.name, i.setup(i.ordinary)), w.pythonSuites(", wheel, "+i.name, i.setup(i.ordinary)),
-			[]Suite{w.PytestSuite("pytest, lazy, "+i.name, pythonTests, junitTests, lazily(i.setup(i.command)))})
+		return []Suite{
+			i.goSuite("Go, faults, "+i.name, "./tests/faults", faults),
+			w.JUnitSuite("JUnit, "+i.name, junitTests, i.setup(i.command)),
+			w.PytestSuite("pytest, lazy, "+i.name, pythonTests, junitTests, lazily(i.setup(i.command))),
+			w.JUnitSuite("JUnit conformance, jar, "+i.name, conformanceJUnitTests, i.setup(i.ordinary)),
+			w.PytestSuite("pytest conformance, wheel, "+i.name, conformancePythonTests, conformanceJUnitTests, i.setup(i.ordinary)),
+		}
 	})
 }
 
@@ -89,10 +91,13 @@ func Arm64() error {
 			w.PytestSuite("pytest, lazy, wheel", pythonTests, junitTests, lazily(only(i.ordinary, "-k", armPython))),
 			w.JUnitSuite("JUnit conformance, jar", conformanceJUnitTests, only(i.ordinary, "--include-classname", armJavaConformance)),
 			w.JUnitSuite("JUnit", junitTests, only(i.command, "--include-classname", armJava)),
-			i.goSuite(w, "Go, jvm", "./jvm", "Primitive|NativeMethods|Fields|CallsAlternate|APanic"),
+			i.goSuite("Go, jvm", "./jvm", "Primitive|NativeMethods|Fields|CallsAlternate|APanic"),
 		}
 	})
 }
+
+// faults names the tests of signals, forks, stacks and exits that need no compiler.
+const faults = "SignalsBelong|UnhandledSignals|OtherSignals|Faulthandler|AbortEnds|AForkedChildIsTold|TheMainThreadKeeps|ExitRunsBoth|QuitDumps"
 
 // What runs under emulation: the tests that start few processes, since each takes many seconds.
 const (
@@ -184,9 +189,9 @@ cp -a plain venv
 }
 
 // goSuite builds a package's tests for the system, and runs some of them there.
-func (i installed) goSuite(w *Workspace, name, pkg, tests string) Suite {
+func (i installed) goSuite(name, pkg, tests string) Suite {
 	return Suite{name, func() Tally {
-		binary := filepath.Join(w.Dir, filepath.Base(pkg)+".test")
+		binary := filepath.Join(filepath.Dir(i.command.program), filepath.Base(pkg)+".test")
 		env, err := dist.CrossEnv(i.arch)
 		if err == nil {
 			_, err = toolchain.Run(env, "go", "test", "-c", "-trimpath", "-vet=off", "-o", binary, pkg)
@@ -196,7 +201,8 @@ func (i installed) goSuite(w *Workspace, name, pkg, tests string) Suite {
 		}
 		result, err := child.Run(child.Command{
 			Args: slices.Concat([]string{"go", "tool", "test2json", "-p", pkg}, i.command.under, []string{binary, "-test.v=test2json", "-test.run=" + tests}),
-			Env:  ownSettings, Dir: pkg, Limit: i.limit,
+			Env:  slices.Concat(ownSettings, []string{"GOJPY_BIN=" + i.command.program, "GOJPY_PYTHON=" + i.command.python}),
+			Dir:  pkg, Limit: cmp.Or(i.limit, suiteLimit),
 		})
 		if err != nil {
 			return Failure(err)
