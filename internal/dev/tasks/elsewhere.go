@@ -177,8 +177,8 @@ cp -a plain venv
 		return installed{}, err
 	}
 	under := slices.Concat(
-		[]string{"env", "ELSEWHERE_JDK=" + s.jdk, "ELSEWHERE_LIBRARIES=" + s.libraries, "ELSEWHERE_PATH=" + cmp.Or(s.tools, "/usr/bin:/bin")},
-		toolchain.Isolated(elsewhereScript),
+		[]string{"env", "ELSEWHERE_JDK=" + s.jdk, "ELSEWHERE_LIBRARIES=" + s.libraries},
+		toolchain.Isolated(elsewhereScript, true),
 		[]string{filepath.Join(dir, "top"), s.root, s.tools, s.emulator, toolchain.PathList(w.Dir, cache, checkout)})
 	command := host{program: filepath.Join(dir, "gojpy"), python: filepath.Join(dir, "plain", "bin", "python"), under: under, limit: s.limit}
 	ordinary := host{

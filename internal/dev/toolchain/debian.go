@@ -59,9 +59,13 @@ func DebianRoot(suite, arch string, packages ...string) (string, error) {
 }
 
 // Isolated returns the start of a command that runs a shell script with mounts of its own. The words that are added
-// become the script's arguments. It needs a kernel that lets users have namespaces.
-func Isolated(script string) []string {
-	return []string{"unshare", "--map-root-user", "--mount", "sh", "-euc", script, "sh"}
+// become the script's arguments. With ownUsers it needs no privilege, and has root as its only user.
+func Isolated(script string, ownUsers bool) []string {
+	unshare := []string{"unshare", "--mount"}
+	if ownUsers {
+		unshare = append(unshare, "--map-root-user")
+	}
+	return append(unshare, "sh", "-euc", script, "sh")
 }
 
 // UnstablePython returns a Python of Debian's unstable suite, such as 3.15, and the start of a command under which it
@@ -69,5 +73,5 @@ func Isolated(script string) []string {
 func UnstablePython(version string) (python string, under []string, err error) {
 	root, err := DebianRoot("sid", runtime.GOARCH, "python"+version+"-venv", "libpython"+version)
 	const overlay = `mount -t overlay -o "lowerdir=$1/usr:/usr" overlay /usr; shift; exec "$@"`
-	return "/usr/bin/python" + version, append(Isolated(overlay), root), err
+	return "/usr/bin/python" + version, append(Isolated(overlay, os.Geteuid() != 0), root), err
 }
