@@ -47,7 +47,10 @@ func OldGlibc() error {
 	if err := errors.Join(errSysroot, errDebian, errRuntimes); err != nil {
 		return err
 	}
-	systems := []system{{name: "glibc 2.28", root: sysroot}, {name: "Debian 11", root: debian}}
+	systems := []system{
+		{name: "glibc 2.28", root: sysroot, libraries: filepath.Join(runtimes, "lib")}, // for libgcc_s, which a sysroot lacks
+		{name: "Debian 11", root: debian},
+	}
 	for i := range systems {
 		s := &systems[i]
 		s.arch, s.tools, s.jdk = arch, filepath.Join(runtimes, "bin"), filepath.Join(runtimes, "lib", "jvm")
