@@ -12,7 +12,7 @@ linters:
         bottom:
           list-mode: strict
           files: ["**/internal/abi/**", "**/internal/platform/**", "!$test"]
-          allow: [$gostd, C]
+          allow: [$gostd, C, github.com/gojpy/gojpy/internal/platform/supported]
         pure:
           list-mode: strict
           files: ["**/internal/cleanup/**", "**/internal/cycles/**", "**/internal/leaks/**", "**/internal/settings/**", "**/internal/stats/**", "**/internal/interop/rules/**", "!$test"]
