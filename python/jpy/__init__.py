@@ -8,7 +8,10 @@ import sys as _sys
 _modules = vars(_sys).setdefault("_gojpy_modules", {})
 _sys.modules.update(_modules)
 
-import _gojpy  # noqa: E402
+try:
+    import _gojpy
+except ModuleNotFoundError as _error:  # As in a child that multiprocessing has spawned under the jar.
+    raise ImportError(f"jpy does not work in {_sys.executable} by itself (install gojpy's wheel there)") from _error
 
 from . import _imports, _processes  # noqa: E402
 from ._tables import type_callbacks, type_translations, types  # noqa: E402

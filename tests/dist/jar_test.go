@@ -284,3 +284,9 @@ func TestFoldersBeyondASCIIWorkInTheCLocale(t *testing.T) {
 		filepath.Join(home, filepath.Base(testenv.Binary(t))), "python", "-c", `import jpy; print(jpy.get_type("java.lang.Math").abs(-1))`,
 	}}))
 }
+
+func TestAChildOfTheJarIsToldThatItNeedsTheWheel(t *testing.T) {
+	t.Parallel()
+	command := testenv.Command{Args: []string{testenv.Python(t), "-B", "-c", "import jpy"}, Env: []string{"PYTHONPATH=" + testenv.Path(t, "python")}}
+	assert.Contains(t, testenv.Run(t, command).Stderr, "install gojpy's wheel")
+}
