@@ -70,6 +70,7 @@ func (w *Workspace) Classes(sources string) (string, error) {
 type Setup struct {
 	Python   func() (string, error) // gives the executable
 	Options  []string               // for the JVM
+	Select   []string               // for JUnit
 	Env      []string               // as in child.Command
 	Ordinary bool                   // not on the Go host, but on java with the jar and on python with the wheel
 	Only     []string               // options by which JUnit or pytest selects tests
@@ -113,7 +114,7 @@ func (w *Workspace) JUnitSuite(name, sources string, setup Setup) Suite {
 		}
 		return slices.Concat([]string{command, "-Xcheck:jni", "-ea", "-cp", classPath}, setup.Options, launcher, []string{
 			"--scan-classpath", classes, "--reports-dir", reports, "--disable-banner", "--disable-ansi-colors", "--details=summary",
-		})
+		}, setup.Select)
 	})
 }
 

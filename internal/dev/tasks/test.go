@@ -35,6 +35,9 @@ func Test() error {
 		for _, strategy := range strategy.Plain() {
 			setup := usual
 			setup.Options = []string{"-D" + settings.CleanupKey + "=" + string(strategy)}
+			if strategy != settings.Default().Strategy {
+				setup.Select = []string{"--exclude-package=typed"} // conversions and time limits, which no strategy touches
+			}
 			hosted = append(hosted, w.JUnitSuite("JUnit, "+string(strategy), junitTests, setup))
 		}
 		hosted = append(hosted, w.pythonSuites("", usual)...)
