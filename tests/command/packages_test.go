@@ -26,6 +26,8 @@ func shop(t *testing.T) string {
 			  public String str;
 			  public enum State { OPEN, None }
 			  public static class Line<T> extends Cart<T> {}
+			  public static class Bill { public List<Tax> taxes; }
+			  public static class Tax {}
 			  private final List<T> items = new ArrayList<>();
 			  public Cart<T> add(T item) { items.add(item); return this; }
 			  public Cart<T> from(Collection<? extends T> all) { items.addAll(all); return this; }

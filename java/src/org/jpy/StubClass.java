@@ -189,6 +189,12 @@ final class StubClass {
 
   private void addField(Field field) {
     String kind = types.result(field.getGenericType(), scope);
+    // mypy may read a nested class's fields before it knows the classes beside it.
+    String others = kind.replaceAll("\\." + type.getSimpleName() + "\\b(?!\\.)", "");
+    String outermost = type.getName().replaceAll(".*\\.|\\$.*", "");
+    if (type.isMemberClass() && others.contains("." + outermost + ".")) {
+      kind = StubTypes.ANY;
+    }
     boolean shared = Modifier.isStatic(field.getModifiers());
     body.append(StubTypes.identifier(field.getName()))
         .append(shared ? ": _t.ClassVar[" + kind + "]\n" : ": " + kind + "\n");
