@@ -167,9 +167,9 @@ func (e *Engine) Observe(observer func(released int, took time.Duration)) {
 
 // Count adds the engine's counters to s.
 func (e *Engine) Count(s *stats.Snapshot) {
+	s.Stale += e.stale.Load()
 	s.Backlog += e.signals.Backlog.Load()
 	s.PeakBacklog += e.peakBacklog.Load()
-	s.Stale += e.stale.Load()
 	s.ForcedPause += time.Duration(e.paused.Load())
 	s.Slowed += time.Duration(e.slowed.Load())
 	s.LongestForcedPause += time.Duration(e.longestPause.Load())

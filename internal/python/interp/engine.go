@@ -57,19 +57,19 @@ func Release(ref uintptr, run uint32) {
 }
 
 // Stats returns all counters. It never waits for the GIL.
-func Stats() stats.Snapshot {
-	s := handleCounts()
-	Engine.Count(&s)
+func Stats() (s stats.Snapshot) {
+	// The last stage of a handle's life is read first, so that one which moves on meanwhile is not counted twice.
 	cpy.Count(&s)
+	Engine.Count(&s)
+	countHandles(&s)
 	s.ForcedGo, s.ForcedPython = forcedGo.Load(), forcedPython.Load()
 	return s
 }
 
-func handleCounts() (s stats.Snapshot) {
+func countHandles(s *stats.Snapshot) {
 	s.Made, s.Closed, s.Noticed = Cells.Counts()
-	theGuest().Count(&s)
+	theGuest().Count(s)
 	s.Live = s.Made - s.Closed - s.Noticed
-	return s
 }
 
 // cpython is the cleanup.Interpreter.
@@ -108,9 +108,14 @@ type memory struct{}
 func (memory) Resident() int64    { return platform.Resident() }
 func (memory) Lingers() bool      { return cpy.FreeThreaded() }
 func (memory) Trim()              { platform.TrimHeap() }
-func (memory) Handles() int64     { return handleCounts().Live }
 func (memory) Limit() int64       { return platform.MachineMemory() }
 func (memory) Java() cleanup.Java { return theGuest().Java() }
+
+func (memory) Handles() int64 {
+	var s stats.Snapshot
+	countHandles(&s)
+	return s.Live
+}
 
 func (memory) Wrappers() int64 {
 	var s stats.Snapshot

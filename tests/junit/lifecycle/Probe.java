@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.fail;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Method;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -113,12 +114,24 @@ final class Probe {
       kept.add(maker.get());
     }
     System.gc();
-    long liveAfter = stat("live") - count;
+    noticeTheDead();
+    long noticedAfter = stat("noticed") + count; // Unlike "live", no destructor can set it back.
     kept.clear();
     System.gc();
     await(
         "the handles are queued",
-        () -> stat("live") <= liveAfter && unaccounted() <= Stall.stalled());
+        () -> stat("noticed") >= noticedAfter && unaccounted() <= Stall.stalled());
+  }
+
+  /** Queues the handles that have died so far, which no public method does without releasing. */
+  private static void noticeTheDead() {
+    try {
+      Method scan = Class.forName("org.jpy.Noticer").getDeclaredMethod("scan");
+      scan.setAccessible(true);
+      scan.invoke(null);
+    } catch (ReflectiveOperationException e) {
+      throw new AssertionError(e);
+    }
   }
 
   static void drain() {
