@@ -1,12 +1,14 @@
 package tasks
 
 import (
+	"cmp"
 	"encoding/json"
 	"encoding/xml"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -71,10 +73,22 @@ type xmlSuite struct {
 	Cases  []struct {
 		Class   string    `xml:"classname,attr"`
 		Name    string    `xml:"name,attr"`
-		Failure *struct{} `xml:"failure"`
-		Error   *struct{} `xml:"error"`
+		Failure *xmlFault `xml:"failure"`
+		Error   *xmlFault `xml:"error"`
 		Skipped *struct{} `xml:"skipped"`
 	} `xml:"testcase"`
+}
+
+type xmlFault struct {
+	Message string `xml:"message,attr"`
+}
+
+// fail counts a test with the start of its reason, since a CI server may keep only a log's last lines.
+func (t *Tally) fail(test, reason string) {
+	if words := strings.Fields(reason); len(words) > 0 {
+		test += fmt.Sprintf(": %.600s", strings.Join(words, " "))
+	}
+	t.Failures = append(t.Failures, test)
 }
 
 func (t *Tally) addSuite(suite xmlSuite) {
@@ -84,7 +98,7 @@ func (t *Tally) addSuite(suite xmlSuite) {
 	for _, c := range suite.Cases {
 		switch {
 		case c.Failure != nil || c.Error != nil:
-			t.Failures = append(t.Failures, c.Class+"."+c.Name)
+			t.fail(c.Class+"."+c.Name, cmp.Or(c.Failure, c.Error).Message)
 		case c.Skipped != nil:
 			t.Skipped++
 		default:
@@ -95,6 +109,9 @@ func (t *Tally) addSuite(suite xmlSuite) {
 
 // slowPackage is the number of seconds from which a Go package's time is shown.
 const slowPackage = 30
+
+// goFraming matches the lines that go test puts around a test's own output.
+var goFraming = regexp.MustCompile(`(?m)^\s*(===|---) [A-Z]+\b.*$`)
 
 // tallyGo counts the events of go test -json. A test with subtests counts only through them, unless it alone failed.
 func tallyGo(result child.Result) Tally {
@@ -140,7 +157,7 @@ func tallyGo(result child.Result) Tally {
 		case endings[name] == "fail":
 			log.WriteString(outputs[name])
 			if !hasFailedChild[name] {
-				t.Failures = append(t.Failures, strings.TrimSpace(name))
+				t.fail(strings.TrimSpace(name), goFraming.ReplaceAllString(outputs[name], ""))
 			}
 		case isParent[name] || strings.HasSuffix(name, " "): // a package is no test
 		case endings[name] == "skip":

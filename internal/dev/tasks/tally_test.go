@@ -28,7 +28,7 @@ func TestASuiteFailsInWaysThatItsReportCannotShow(t *testing.T) {
 	const (
 		passing = `<testsuite><testcase name="a"/></testsuite>`
 		mixed   = `<testsuites><testsuite><testcase name="a"/><testcase name="b"><skipped/></testcase>
-			<testcase classname="T" name="c"><failure/></testcase><testcase classname="T" name="d"><error/></testcase></testsuite></testsuites>`
+			<testcase classname="T" name="c"><failure message="1 is&#10; not 2"/></testcase><testcase classname="T" name="d"><error/></testcase></testsuite></testsuites>`
 	)
 	cases := map[string]struct {
 		result child.Result
@@ -36,7 +36,7 @@ func TestASuiteFailsInWaysThatItsReportCannotShow(t *testing.T) {
 		want   []string
 	}{
 		"passing":          {child.Result{}, passing, nil},
-		"failing":          {child.Result{Status: 1}, mixed, []string{"T.c", "T.d"}},
+		"failing":          {child.Result{Status: 1}, mixed, []string{"T.c: 1 is not 2", "T.d"}},
 		"empty":            {child.Result{}, `<testsuite/>`, []string{"no test ran"}},
 		"all skipped":      {child.Result{}, `<testsuite><testcase><skipped/></testcase></testsuite>`, []string{"no test ran"}},
 		"bad status":       {child.Result{Status: 1}, passing, []string{"the suite ended with status 1"}},
@@ -67,7 +67,7 @@ func TestGoTestsAreCountedOnceAndBrokenPackagesFail(t *testing.T) {
 	})})
 	require.NoError(t, err)
 	tally := tallyGo(result)
-	assert.Equal(t, []string{"m/a TestFail/x", "m/b TestDies", "m/c"}, tally.Failures)
+	assert.Equal(t, []string{"m/a TestFail/x: a_test.go:7: loud", "m/b TestDies", "m/c: FAIL m/c [build failed]"}, tally.Failures)
 	assert.Equal(t, []int{2, 1}, []int{tally.Passed, tally.Skipped})
 	assert.Contains(t, tally.Log, "loud")
 	assert.Contains(t, tally.Log, "undefined: nonsense")
