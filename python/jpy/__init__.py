@@ -101,8 +101,14 @@ def add_class_path(*paths: str | PathLike[str]) -> None:
     class_path.add(entries)
 
 
+_array_types: dict[str, type] = {}  # By the name of a primitive, once such an array has been made.
+
+
 def array(item_type: str | type, init: Any, /) -> Any:
     """Make a Java array from a length or a sequence."""
+    known = _array_types.get(item_type) if type(item_type) is str else None
+    if known is not None and (made := _gojpy.quick_array(known, init)) is not NotImplemented:
+        return made
     _join()
     item: Any = _types.as_type(item_type)
     if vars(item).get("jclassname") == "void":
@@ -114,7 +120,7 @@ def array(item_type: str | type, init: Any, /) -> Any:
     elif not _is_sequence(init):
         raise ValueError(f"array: need a length or a sequence, not a '{type(init).__name__}'")
     try:
-        return _gojpy.array(item, init)
+        made = _gojpy.array(item, init)
     except (ValueError, OverflowError) as error:
         from ._calls import settle
 
@@ -124,6 +130,9 @@ def array(item_type: str | type, init: Any, /) -> Any:
             return made
         del made  # Or the error and this frame would hold each other.
         raise
+    if item_type in ("boolean", "byte", "char", "short", "int", "long", "float", "double") and not type_translations:
+        _array_types[item_type] = type(made)
+    return made
 
 
 def cast(obj: object, to: str | type, /) -> Any:

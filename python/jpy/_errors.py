@@ -22,6 +22,9 @@ _OURS = ("jpy._host", "jpy._namespaces", "jpy._adapters")
 _LONGEST_CHAIN = 32
 _DEEPEST_STACK = 100
 _MOST_QUOTED = 20_000  # Characters.
+_MOST_FORMATTED = 64
+
+_formatted: dict[object, str] = {}
 
 
 def from_java(*description: Any) -> BaseException:
@@ -73,7 +76,7 @@ def to_java(error: BaseException) -> Any:
     with hold_gil():
         for part in reversed(parts[1:]):
             thrown = java.link(*part, thrown)
-        return java.fromPython(kind, message, java.link(*parts[0], None), thrown)
+        return java.fromPython(kind, message, *parts[0], thrown)
 
 
 def hint(chain: list[BaseException]) -> str:
@@ -95,14 +98,36 @@ def _throwable(error: BaseException) -> Any:
 def _format(error: BaseException) -> str:
     import traceback
 
+    # Python's advice for a NameError comes from the frames, and a group has members to show.
+    alone = cause(error) is None and not isinstance(error, NameError) and not hasattr(type(error), "subgroup")
+    if alone and _throwable(error) is None:
+        frames = _format_frames(error.__traceback__)
+        return (frames and "Traceback (most recent call last):\n") + frames + "".join(traceback.format_exception_only(error))
     # Each crossing on the way up from a runaway recursion would format all of it again.
     if _has_brief_history(error):
         return "".join(traceback.format_exception(error, limit=-_DEEPEST_STACK))
-    frames = "".join(traceback.format_tb(error.__traceback__, limit=-_DEEPEST_STACK))
     name, message = summarise(error)
     if _throwable(error) is not None:
         message = message.partition("\n")[0]  # The throwable becomes the cause, and has the rest.
+    frames = _format_frames(error.__traceback__)
     return f"Traceback (most recent call last; its causes say what led to it):\n{frames}{name}: {message}\n"
+
+
+def _format_frames(outermost: TracebackType | None) -> str:
+    """Python reads and parses source for each frame. A program fails in few places, so their text is remembered."""
+    import traceback
+
+    places, entry = [], outermost
+    while entry is not None:
+        code = entry.tb_frame.f_code
+        places.append((code, code.co_filename, entry.tb_lineno, entry.tb_lasti))
+        entry = entry.tb_next
+    key = tuple(places[-_DEEPEST_STACK:])
+    if (text := _formatted.get(key)) is None:
+        if len(_formatted) >= _MOST_FORMATTED:
+            _formatted.clear()
+        text = _formatted[key] = "".join(traceback.format_tb(outermost, limit=-_DEEPEST_STACK))
+    return text
 
 
 def _has_brief_history(error: BaseException) -> bool:

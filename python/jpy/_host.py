@@ -20,8 +20,9 @@ if TYPE_CHECKING:
 __all__ = ["callable", "delattr", "getattr", "hash", "index", "next", "repr", "setattr", "str", "type"]
 
 _MODES = {_abi.INPUT_SINGLE: "single", _abi.INPUT_FILE: "exec", _abi.INPUT_EVAL: "eval"}
+_LONGEST_REMEMBERED, _MOST_REMEMBERED = 1000, 256
 
-
+_compiled: dict[object, object] = {}
 _calls: Any = None
 
 
@@ -194,11 +195,22 @@ def current_locals() -> object:
     return dict(variables) if type(variables).__name__ == "FrameLocalsProxy" else variables
 
 
+def compiled(source: str | bytes, file: str, mode: str) -> Any:
+    """Compile text. A short one is remembered, since programs run the same again and again."""
+    key = source, file, mode
+    if (code := _compiled.get(key)) is None:
+        code = compile(source, file, mode, dont_inherit=True)
+        if len(source) <= _LONGEST_REMEMBERED:
+            if len(_compiled) >= _MOST_REMEMBERED:
+                _compiled.clear()
+            _compiled[key] = code
+    return code
+
+
 def run_code(source: str | bytes, mode: int, outer: Any, inner: Any, file: str = "<string>") -> object:
     if _gojpy.diagnostics(-1) & _abi.TRACE_EXECUTION:
         print(f"jpy: executing {source!r}", flush=True)
-    code = compile(source, file, _MODES[mode], dont_inherit=True)
-    return eval(code, main_globals() if outer is None else outer, inner)
+    return eval(compiled(source, file, _MODES[mode]), main_globals() if outer is None else outer, inner)
 
 
 def run_file(file: str, mode: int, outer: Any, inner: Any) -> object:

@@ -1,6 +1,9 @@
 // What the bridge's C and Go share. Go decides; the C here makes objects and replays warm calls.
 #pragma once
 
+#include <float.h>
+#include <math.h>
+
 #include "../../java/jni/gojni.h"
 #include "../../python/cpy/lazy.h"
 
@@ -101,6 +104,9 @@ static inline uintptr_t interop_ref(pyobj wrapper) {
   return __atomic_load_n(&CPY_BODY(interop_wrapper, wrapper)->ref, __ATOMIC_ACQUIRE);
 }
 
+// interop_env_for returns the JNIEnv, if C can work on that wrapper.
+static inline JNIEnv *interop_env_for(pyobj wrapper) { return interop_ref(wrapper) && !cpy_is_forked() ? interop_env() : NULL; }
+
 static inline const interop_class *interop_class_of(int64_t id) {
   interop_class *page =
       id < INTEROP_PAGES * INTEROP_PAGE ? __atomic_load_n(&interop.classes[id / INTEROP_PAGE], __ATOMIC_ACQUIRE) : NULL;
@@ -134,6 +140,22 @@ static inline pyobj interop_from_primitive(char letter, jvalue v) {
   case 'F': return PyFloat_FromDouble(v.f);
   case 'D': return PyFloat_FromDouble(v.d);
   default: return cpy_retain(cpy.None);
+  }
+}
+
+static inline bool interop_to_primitive(pyobj o, char letter, jvalue *to) {
+  abi_value v = cpy_classify(o);
+  to->j = v.bits; // the narrower integers are its low bytes
+  switch (letter) {
+  case 'Z': return v.kind == ABI_KIND_BOOL;
+  case 'B': return v.kind == ABI_KIND_INT && v.bits == to->b;
+  case 'C': return v.kind == ABI_KIND_INT && v.bits == to->c;
+  case 'S': return v.kind == ABI_KIND_INT && v.bits == to->s;
+  case 'I': return v.kind == ABI_KIND_INT && v.bits == to->i;
+  case 'J': return v.kind == ABI_KIND_INT;
+  case 'F': return v.kind == ABI_KIND_FLOAT && fabs(to->d) <= FLT_MAX && (*to = (jvalue){.f = to->d}, true);
+  case 'D': return v.kind == ABI_KIND_FLOAT || (v.kind == ABI_KIND_INT && v.bits == to->i && (to->d = v.bits, true));
+  default: return false;
   }
 }
 
@@ -191,6 +213,7 @@ JNIEnv *interop_open_array(pyobj self, const interop_array **array);
 
 // These are built-in functions.
 pyobj interop_cast(pyobj module, const pyobj *args, ssize_t count, pyobj keywords);
+pyobj interop_new_array(pyobj module, const pyobj *args, ssize_t count, pyobj keywords);
 pyobj interop_map_rows(pyobj module, const pyobj *args, ssize_t count, pyobj keywords);
 pyobj interop_arrow_capsule(pyobj module, const pyobj *args, ssize_t count, pyobj keywords);
 

@@ -1,6 +1,4 @@
 // JOverloadedMethod, and the replay of the plans that Go makes for it.
-#include <float.h>
-#include <math.h>
 #include <string.h>
 
 #include "interop.h"

@@ -83,6 +83,7 @@ void interop_release(JNIEnv *env, jobject class, pyobj pointer, uint32_t run) {
 bool interop_add_builtins(pyobj module) {
   enum { FAST = METH_FASTCALL | METH_KEYWORDS };
   static PyMethodDef all[] = {{"quick_cast", interop_cast, FAST, NULL},
+                              {"quick_array", interop_new_array, FAST, NULL},
                               {"map_rows", interop_map_rows, FAST, NULL},
                               {"arrow_capsule", interop_arrow_capsule, FAST, NULL},
                               {0}};

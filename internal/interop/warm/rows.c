@@ -28,7 +28,7 @@ static inline pyobj read_item(column *c, jsize start, jsize at) {
 // Each primitive is written whole, over the start of the next.
 static inline bool write_item(JNIEnv *env, column *c, jsize start, jsize at, pyobj item) {
   jvalue value;
-  if (c->letter == 'L' || !interop_to_java(env, item, c->array->item, &value)) {
+  if (!interop_to_primitive(item, c->letter, &value)) {
     if (item == cpy.None && c->letter != 'L')
       return PyErr_SetString(cpy.TypeError, "the function returned None, not a number"), false;
     pyobj key = PyLong_FromLongLong(start + at);

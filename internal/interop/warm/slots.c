@@ -21,9 +21,6 @@ static int status(pyobj result) {
   return result ? 0 : -1;
 }
 
-// usable returns the JNIEnv, if C can work on that wrapper.
-static inline JNIEnv *usable(pyobj wrapper) { return interop_ref(wrapper) && !cpy_is_forked() ? interop_env() : NULL; }
-
 // --- Objects
 
 static pyobj run(JNIEnv *env, interop_plan *p, pyobj self, pyobj other) {
@@ -32,12 +29,12 @@ static pyobj run(JNIEnv *env, interop_plan *p, pyobj self, pyobj other) {
 }
 
 pyobj interop_str(pyobj self) {
-  JNIEnv *env = usable(self);
+  JNIEnv *env = interop_env_for(self);
   return env ? run(env, &interop.text, self, 0) : in_python(interop.object_operators, "__str__", self, 0, 0);
 }
 
 ssize_t interop_hash(pyobj self) {
-  JNIEnv *env = usable(self);
+  JNIEnv *env = interop_env_for(self);
   pyobj code = env ? run(env, &interop.hash, self, 0) : in_python(interop.object_operators, "__hash__", self, 0, 0);
   ssize_t hash = code ? PyObject_Hash(code) : -1;
   Py_DecRef(code);
@@ -46,7 +43,7 @@ ssize_t interop_hash(pyobj self) {
 
 pyobj interop_compare(pyobj self, pyobj other, int operator) {
   static const char *names[] = {"__lt__", "__le__", [Py_EQ] = "__eq__", [Py_NE] = "__ne__", "__gt__", "__ge__"};
-  JNIEnv *env = (operator == Py_EQ || operator == Py_NE) && interop_is_wrapper(other) && interop_ref(other) ? usable(self) : NULL;
+  JNIEnv *env = (operator == Py_EQ || operator == Py_NE) && interop_is_wrapper(other) && interop_ref(other) ? interop_env_for(self) : NULL;
   if (!env) return in_python(interop.object_operators, names[operator], self, other, 0);
   pyobj equal = run(env, &interop.equal, self, other);
   if (!equal || operator == Py_EQ) return equal;
@@ -54,23 +51,11 @@ pyobj interop_compare(pyobj self, pyobj other, int operator) {
   return cpy_retain(equal == cpy.True ? cpy.False : cpy.True);
 }
 
-// interop_cast takes any two objects, and returns NotImplemented unless the cast plainly succeeds.
-pyobj interop_cast(pyobj module, const pyobj *args, ssize_t count, pyobj keywords) {
-  (void)module, (void)keywords;
-  JNIEnv *env = count == 2 && interop_is_wrapper(args[0]) && !PyDict_Size(interop.translations) ? usable(args[0]) : NULL;
-  pyobj number = env && PyType_IsSubtype(cpy_type(args[1]), cpy.Type) ? _PyType_Lookup(args[1], interop.number_name) : 0;
-  abi_value id = number ? cpy_classify(number) : (abi_value){0};
-  const interop_class *c = id.kind == ABI_KIND_INT && id.bits >= ABI_CLASS_BOXES ? interop_class_of(id.bits) : NULL;
-  if (!c || !CPY_ACQUIRE(c->declared) || c->type != args[1] || !interop_is_instance(env, args[0], id.bits))
-    return cpy_retain(cpy.NotImplemented);
-  return interop_wrap((uintptr_t)env, interop_ref(args[0]), c->type, id.bits);
-}
-
 // --- Arrays
 
 // open_array returns NULL if C cannot work on the array.
 static inline JNIEnv *open_array(pyobj self, const interop_array **array) {
-  JNIEnv *env = usable(self);
+  JNIEnv *env = interop_env_for(self);
   interop_array *a = CPY_BODY(interop_array, self);
   *array = a;
   if (!env || __atomic_load_n(&a->item, __ATOMIC_ACQUIRE)) return env;

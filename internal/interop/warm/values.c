@@ -1,6 +1,4 @@
 // The conversions that need no decision. Each leaves to Go what it is not sure of.
-#include <float.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -105,24 +103,8 @@ uintptr_t interop_string(uintptr_t raw, pyobj text) {
   return length < 0 ? from_latin1(env, text) : GOJNI_FN(env, NewString, uintptr_t, const jchar *, jsize)(env, units, length);
 }
 
-static inline bool to_primitive(pyobj o, char letter, jvalue *to) {
-  abi_value v = cpy_classify(o);
-  to->j = v.bits; // the narrower integers are its low bytes
-  switch (letter) {
-  case 'Z': return v.kind == ABI_KIND_BOOL;
-  case 'B': return v.kind == ABI_KIND_INT && v.bits == to->b;
-  case 'C': return v.kind == ABI_KIND_INT && v.bits == to->c;
-  case 'S': return v.kind == ABI_KIND_INT && v.bits == to->s;
-  case 'I': return v.kind == ABI_KIND_INT && v.bits == to->i;
-  case 'J': return v.kind == ABI_KIND_INT;
-  case 'F': return v.kind == ABI_KIND_FLOAT && fabs(to->d) <= FLT_MAX && (*to = (jvalue){.f = to->d}, true);
-  case 'D': return v.kind == ABI_KIND_FLOAT || (v.kind == ABI_KIND_INT && v.bits == to->i && (to->d = v.bits, true));
-  default: return false;
-  }
-}
-
 bool interop_to_java(JNIEnv *env, pyobj o, int class_id, jvalue *to) {
-  if (class_id < ABI_CLASS_BOXES) return to_primitive(o, interop_letter(class_id), to);
+  if (class_id < ABI_CLASS_BOXES) return interop_to_primitive(o, interop_letter(class_id), to);
   bool any = class_id == ABI_CLASS_OBJECT || class_id == ABI_CLASS_LOOSE;
   if (o == cpy.None) return to->j = 0, true;
   if (PyType_GetFlags(cpy_type(o)) & Py_TPFLAGS_UNICODE_SUBCLASS) {
@@ -141,7 +123,7 @@ static size_t pack(JNIEnv *env, uintptr_t array, pyobj tuple, size_t at, size_t 
   char letter = interop_letter(class_id), chunk[CHUNK * sizeof(jvalue)];
   for (jvalue value; done == CHUNK; at += done) {
     // Each value is written whole, over the start of the next.
-    for (done = 0; done < CHUNK && at + done < count && to_primitive(PyTuple_GetItem(tuple, at + done), letter, &value); done++) {
+    for (done = 0; done < CHUNK && at + done < count && interop_to_primitive(PyTuple_GetItem(tuple, at + done), letter, &value); done++) {
       memcpy(chunk + done * size, &value, sizeof value);
     }
     int set_region = GOJNI_SetBooleanArrayRegion + class_id - ABI_CLASS_PRIMITIVES;

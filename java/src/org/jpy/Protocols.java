@@ -231,8 +231,9 @@ final class Protocols {
     return Errors.link(type, message, frames, value, cause);
   }
 
-  public static Throwable fromPython(String kind, String message, Throwable link, Throwable cause) {
-    return Errors.fromPython(kind, message, link, cause);
+  /** The four parameters in the middle are those of the exception's own link. */
+  public static Throwable fromPython(String kind, String message, String type, String text, String[] frames, PyObject value, Throwable cause) {
+    return Errors.fromPython(kind, message, link(type, text, frames, value, null), cause);
   }
 
   public static boolean isUnchecked(Throwable thrown) {
