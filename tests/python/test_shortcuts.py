@@ -4,6 +4,7 @@ import array
 import traceback
 
 import jpy
+import numpy as np
 import pytest
 
 PyObject = jpy.get_type("org.jpy.PyObject")
@@ -112,3 +113,25 @@ def test_one_place_can_fail_with_different_messages():
     for value in "first", "second":
         message, _ = message_and_traceback(lambda value=value: fail(ValueError, value, False))
         assert message.endswith(f"ValueError: {value}\n")
+
+
+@pytest.mark.parametrize("kind", [np.int8, np.int16, np.int32, np.int64, np.uint8, np.uint16, np.uint32])
+def test_numpy_ints_in_a_list_keep_their_values(kind):
+    ends = [np.iinfo(kind).min, np.iinfo(kind).max]
+    assert list(jpy.array("long", [kind(end) for end in ends])) == ends
+    assert list(jpy.array("double", [kind(7), np.array(8, kind), np.array(9, np.dtype(kind).newbyteorder())])) == [7, 8, 9]
+
+
+def test_numpy_scalars_that_do_not_fit_are_refused():
+    assert list(jpy.array("double", [np.float32(0.1)])) == [float(np.float32(0.1))]
+    for name, item, error in [
+        ("long", np.uint64(2**63), OverflowError),
+        ("short", np.uint16(2**15), OverflowError),
+        ("char", np.int8(-1), OverflowError),
+        ("double", np.int64(2**53 + 1), ValueError),
+        ("long", np.float32(1), TypeError),
+        ("long", np.timedelta64(1, "s"), TypeError),
+        ("long", np.array([1, 2]), TypeError),
+    ]:
+        with pytest.raises(error):
+            jpy.array(name, [item])

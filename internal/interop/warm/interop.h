@@ -143,8 +143,10 @@ static inline pyobj interop_from_primitive(char letter, jvalue v) {
   }
 }
 
+abi_value interop_classify_scalar(pyobj o);
 static inline bool interop_to_primitive(pyobj o, char letter, jvalue *to) {
   abi_value v = cpy_classify(o);
+  if (v.kind == ABI_KIND_OBJECT && letter != 'L') v = interop_classify_scalar(o);
   to->j = v.bits; // the narrower integers are its low bytes
   switch (letter) {
   case 'Z': return v.kind == ABI_KIND_BOOL;

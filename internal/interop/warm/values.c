@@ -103,6 +103,26 @@ uintptr_t interop_string(uintptr_t raw, pyobj text) {
   return length < 0 ? from_latin1(env, text) : GOJNI_FN(env, NewString, uintptr_t, const jchar *, jsize)(env, units, length);
 }
 
+// interop_classify_scalar knows NumPy's ints and float32 by their buffers, which have no dimensions. It runs no Python code.
+abi_value interop_classify_scalar(pyobj o) {
+  abi_value v = {.kind = ABI_KIND_OBJECT};
+  Py_buffer view;
+  if (PyType_GetFlags(cpy_type(o)) & Py_TPFLAGS_HEAPTYPE || !PyNumber_Check(o) || !PyObject_CheckBuffer(o)) return v;
+  if (PyObject_GetBuffer(o, &view, PyBUF_FORMAT | PyBUF_ND)) return PyErr_Clear(), v;
+  char format = view.ndim || !view.format || !view.format[0] || view.format[1] ? '-' : view.format[0];
+  jvalue held = {0};
+  if (view.len <= (ssize_t)sizeof held) memcpy(&held, view.buf, view.len);
+  if (format == 'f') {
+    v = (abi_value){.kind = ABI_KIND_FLOAT, .bits = (jvalue){.d = held.f}.j};
+  } else if (strchr("bhilq", format)) {
+    v = (abi_value){.kind = ABI_KIND_INT, .bits = view.len == 1 ? held.b : view.len == 2 ? held.s : view.len == 4 ? held.i : held.j};
+  } else if (strchr("BHILQ", format) && held.j >= 0) {
+    v = (abi_value){.kind = ABI_KIND_INT, .bits = held.j};
+  }
+  PyBuffer_Release(&view);
+  return v;
+}
+
 bool interop_to_java(JNIEnv *env, pyobj o, int class_id, jvalue *to) {
   if (class_id < ABI_CLASS_BOXES) return interop_to_primitive(o, interop_letter(class_id), to);
   bool any = class_id == ABI_CLASS_OBJECT || class_id == ABI_CLASS_LOOSE;
