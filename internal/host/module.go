@@ -2,7 +2,9 @@ package host
 
 import (
 	"errors"
+	"os"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/gojpy/gojpy/internal/interop"
@@ -19,11 +21,11 @@ func (h *Host) natives() map[string]cpy.Native {
 	return map[string]cpy.Native{
 		"create_jvm": h.createJVM, "destroy_jvm": h.destroyJVM, "set_java_home": h.setJavaHome,
 		"python_command": h.pythonCommand, "stats": statsDict, "collect_cycles": h.cyclesTuple,
-		"will_have_package": h.packageTest(),
-		"has_jvm":           func([]cpy.Ptr) cpy.Ptr { return cpy.Bool(h.border.Linked()) },
-		"leak_report":       func(args []cpy.Ptr) cpy.Ptr { return textOrError(h.leakText(args[0] == cpy.True)) },
-		"watch_leaks":       func([]cpy.Ptr) cpy.Ptr { return cpy.Int(h.Watch()) },
-		"leaks_since":       func(args []cpy.Ptr) cpy.Ptr { return textOrError(h.LeaksSince(int32(args[0].Classify().Bits))) },
+		"lists_package": h.packageTest(),
+		"has_jvm":       func([]cpy.Ptr) cpy.Ptr { return cpy.Bool(h.border.Linked()) },
+		"leak_report":   func(args []cpy.Ptr) cpy.Ptr { return textOrError(h.leakText(args[0] == cpy.True)) },
+		"watch_leaks":   func([]cpy.Ptr) cpy.Ptr { return cpy.Int(h.Watch()) },
+		"leaks_since":   func(args []cpy.Ptr) cpy.Ptr { return textOrError(h.LeaksSince(int32(args[0].Classify().Bits))) },
 		"hold_gil": func(args []cpy.Ptr) cpy.Ptr {
 			cpy.HoldGIL(int(args[0].Classify().Bits))
 			return cpy.None.Retain()
@@ -31,18 +33,25 @@ func (h *Host) natives() map[string]cpy.Native {
 	}
 }
 
-// packageTest returns a function that says whether the JVM, which has not started, will have a package on its class path.
+// packageTest returns a function that says whether a class path has a package. None is that of the JVM which has yet to start.
 func (h *Host) packageTest() cpy.Native {
 	var mutex sync.Mutex
 	var entries []string
 	has := classpath.Packages(nil)
 	return func(args []cpy.Ptr) cpy.Ptr {
 		name, ok := args[0].Text()
+		path, given := "", args[1] != cpy.None
+		if ok && given {
+			path, ok = args[1].Text()
+		}
 		if !ok {
 			return 0
 		}
 		cpy.WithoutGIL(func() {
-			now := h.configForPython().ClassPath
+			now := strings.Split(path, string(os.PathListSeparator))
+			if !given {
+				now = h.configForPython().ClassPath
+			}
 			mutex.Lock()
 			defer mutex.Unlock()
 			if !slices.Equal(now, entries) {

@@ -15,7 +15,9 @@ if TYPE_CHECKING:
     from typing import Any
 
 _PLATFORM = ("java", "javax")
-_JYTHON = "org.python"  # Python's own library probes for it, which is not worth reading every jar for.
+_JDK = ("java.", "javax.", "com.sun.", "org.ietf.", "org.w3c.", "org.xml.")
+_ROOTS = ("com", "org")  # They are always there, so that Python's own library can probe for Jython at no cost.
+_JYTHON = "org.python"
 
 
 def _refusal() -> str:
@@ -46,9 +48,9 @@ def _in_java(name: str) -> str:
 
 def _is_package(name: str) -> bool:
     """Only the JDK's own packages are worth starting the JVM for. The wheel knows no others until then."""
-    if jpy.has_jvm() or name.partition(".")[0] in _PLATFORM:
-        return name == "org" or bool(_packages().exists(name))
-    return hasattr(_gojpy, "will_have_package") and _gojpy.will_have_package(name)
+    if jpy.has_jvm() or (name + ".").startswith(_JDK):
+        return name in _ROOTS or _packages().isUnlisted(name) or _gojpy.lists_package(name, _packages().classPath())
+    return hasattr(_gojpy, "lists_package") and (name in _ROOTS or _gojpy.lists_package(name, None))
 
 
 def _is_class(name: str) -> bool:

@@ -55,7 +55,7 @@ def test_other_threads_import_while_java_is_asked_for_a_package():
     usual = thread.getContextClassLoader()
     thread.setContextClassLoader(Loader())
     try:
-        assert importlib.util.find_spec("nowhere") is None
+        assert importlib.util.find_spec("net") is None
     finally:
         thread.setContextClassLoader(usual)
     assert stuck == [False]

@@ -2,7 +2,7 @@
 package classpath
 
 import (
-	"archive/zip"
+	"bytes"
 	"io/fs"
 	"iter"
 	"net/url"
@@ -15,9 +15,10 @@ import (
 
 // Find returns the first folder or jar that holds one of the classes, such as "java.util.List", or else "".
 func Find(entries []string, classes ...string) string {
-	for entry, files := range open(entries) {
+	for entry, jar := range open(entries) {
 		for _, class := range classes {
-			if _, err := fs.Stat(files, strings.ReplaceAll(class, ".", "/")+".class"); err == nil {
+			name := strings.ReplaceAll(class, ".", "/") + ".class"
+			if _, err := os.Stat(filepath.Join(entry, name)); err == nil || jar != nil && jar.find(name) != nil {
 				return entry
 			}
 		}
@@ -29,15 +30,17 @@ func Find(entries []string, classes ...string) string {
 func Packages(entries []string) func(name string) bool {
 	var folders []fs.FS
 	inJars := map[string]bool{}
-	for _, files := range open(entries) {
-		jar, ok := files.(*zip.ReadCloser)
-		if !ok {
-			folders = append(folders, files)
+	for entry, jar := range open(entries) {
+		if jar == nil {
+			folders = append(folders, os.DirFS(entry))
 			continue
 		}
-		for _, file := range jar.File {
-			for dir := path.Dir(file.Name); path.Ext(file.Name) == ".class" && !inJars[dir]; dir = path.Dir(dir) {
-				inJars[dir] = true
+		for name := range jar.files() {
+			if !bytes.HasSuffix(name, []byte(".class")) {
+				continue
+			}
+			for end := bytes.LastIndexByte(name, '/'); end > 0 && !inJars[string(name[:end])]; end = bytes.LastIndexByte(name[:end], '/') {
+				inJars[string(name[:end])] = true
 			}
 		}
 	}
@@ -55,9 +58,10 @@ func Packages(entries []string) func(name string) bool {
 	}
 }
 
-// open yields each folder and jar once. Like the JVM, it follows the Class-Path line in a jar's manifest.
-func open(entries []string) iter.Seq2[string, fs.FS] {
-	return func(yield func(string, fs.FS) bool) {
+// open yields each entry once, with nil for a folder. Like the JVM, it follows the Class-Path line in a jar's manifest.
+func open(entries []string) iter.Seq2[string, *directory] {
+	return func(yield func(string, *directory) bool) {
+		var room []byte
 		seen := map[string]bool{}
 		for unread := entries; len(unread) > 0; {
 			entry := filepath.Clean(unread[0])
@@ -65,13 +69,16 @@ func open(entries []string) iter.Seq2[string, fs.FS] {
 				continue
 			}
 			seen[entry] = true
-			var more bool
-			if jar, err := zip.OpenReader(entry); err != nil {
-				more = yield(entry, os.DirFS(entry))
-			} else {
-				more, unread = yield(entry, jar), slices.Concat(linked(jar, filepath.Dir(entry)), unread)
-				_ = jar.Close()
+			var found *directory
+			file, err := os.Open(entry)
+			if err == nil {
+				found = readJar(file, &room)
 			}
+			if found != nil {
+				unread = slices.Concat(linked(found.manifest(), filepath.Dir(entry)), unread)
+			}
+			more := yield(entry, found)
+			_ = file.Close()
 			if !more {
 				return
 			}
@@ -80,10 +87,9 @@ func open(entries []string) iter.Seq2[string, fs.FS] {
 }
 
 // linked returns the entries that a jar in dir names in its manifest.
-func linked(jar fs.FS, dir string) []string {
-	manifest, _ := fs.ReadFile(jar, "META-INF/MANIFEST.MF")
+func linked(manifest, dir string) []string {
 	var entries []string
-	for line := range strings.Lines(strings.NewReplacer("\r\n ", "", "\n ", "").Replace(string(manifest))) {
+	for line := range strings.Lines(manifest) {
 		list, ok := strings.CutPrefix(line, "Class-Path:")
 		if !ok {
 			continue

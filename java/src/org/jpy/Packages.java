@@ -10,41 +10,46 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.jar.Attributes;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
-import java.util.stream.Stream;
 
 /** Says which packages and classes there are. jpy/_imports.py calls the public methods. */
 final class Packages {
-  /** The folders that a jar has classes in or below, and the jars that its manifest names. */
-  private record Contents(Set<String> folders, List<File> others) {}
-
-  private static final Map<File, Contents> JARS = new ConcurrentHashMap<>();
   private static final String CLASS = ".class";
   private static final String DOMAINS = "(com|edu|jakarta|javax|net|org)(\\..*)?";
 
   private Packages() {}
 
-  /** Reports whether the JDK or the class path has a class in this package, or below it. */
-  public static boolean exists(String name) {
-    String folder = name.replace('.', '/');
+  /** Reports whether there is a class in this package or below it, which classPath cannot show. */
+  public static boolean isUnlisted(String name) {
+    if (!modules(name).isEmpty() || List.of("org.jpy", "org.gojpy").contains(name)) {
+      return true;
+    }
     // A loader that lists no files, as Spring Boot's, may still find a folder.
-    URL found = loader().getResource(folder + "/");
-    return found != null && !found.getProtocol().equals("file") && name.matches(DOMAINS)
-        || List.of("org.jpy", "org.gojpy").contains(name)
-        || modules(name).findAny().isPresent()
-        || entries().stream().anyMatch(entry -> holds(entry, folder));
+    URL found = name.matches(DOMAINS) ? loader().getResource(name.replace('.', '/') + "/") : null;
+    return found != null && !found.getProtocol().equals("file");
+  }
+
+  /** Returns the folders and jars in which this thread's loader looks, as a class path. */
+  public static String classPath() {
+    StringBuilder path = new StringBuilder(System.getProperty("java.class.path", ""));
+    for (ClassLoader loader = loader(); loader != null; loader = loader.getParent()) {
+      if (loader instanceof URLClassLoader listing) {
+        for (URL url : listing.getURLs()) {
+          if (url.getProtocol().equals("file")) {
+            path.append(File.pathSeparator).append(fileOf(url));
+          }
+        }
+      }
+    }
+    return path.toString();
   }
 
   /** Reports whether there is such a class, without loading it. */
@@ -78,19 +83,22 @@ final class Packages {
   static Set<String> classNames(String name) throws IOException {
     String folder = name.replace('.', '/');
     List<String> files = new ArrayList<>();
-    for (Module module : modules(name).toList()) {
+    for (Module module : modules(name)) {
       var resolved = ModuleLayer.boot().configuration().findModule(module.getName()).orElseThrow();
       try (ModuleReader reader = resolved.reference().open()) {
         reader.list().filter(file -> module.isExported(packageOf(file))).forEach(files::add);
       }
     }
-    for (File entry : entries()) {
+    Deque<File> unread = new ArrayDeque<>();
+    for (String entry : classPath().split(File.pathSeparator)) {
+      unread.add(new File(entry).getAbsoluteFile());
+    }
+    for (Set<File> seen = new HashSet<>(); !unread.isEmpty(); ) {
+      File entry = unread.remove();
       if (!entry.isFile()) {
-        walk(entry, folder, Integer.MAX_VALUE, files);
-      } else if (holds(entry, folder)) {
-        try (JarFile jar = new JarFile(entry, false)) {
-          jar.stream().map(JarEntry::getName).forEach(files::add);
-        }
+        walk(entry, folder, files);
+      } else if (seen.add(entry)) {
+        read(entry, files, unread);
       }
     }
     Set<String> names = new TreeSet<>();
@@ -111,55 +119,30 @@ final class Packages {
     return context == null ? ClassLoader.getSystemClassLoader() : context;
   }
 
-  private static Stream<Module> modules(String name) {
-    String below = name + ".";
-    return ModuleLayer.boot().modules().stream()
-        .filter(m -> m.getPackages().stream().anyMatch(p -> p.equals(name) || p.startsWith(below)));
+  private static List<Module> modules(String name) {
+    List<Module> found = new ArrayList<>();
+    for (Module module : ModuleLayer.boot().modules()) {
+      for (String own : module.getPackages()) {
+        if (own.startsWith(name) && (own.equals(name) || own.charAt(name.length()) == '.')) {
+          found.add(module);
+          break;
+        }
+      }
+    }
+    return found;
   }
 
-  private static boolean holds(File entry, String folder) {
-    return entry.isFile()
-        ? JARS.computeIfAbsent(entry, Packages::read).folders().contains(folder)
-        : !walk(entry, folder, 1, new ArrayList<>()).isEmpty();
-  }
-
-  /** Adds the class files in and below a folder of root, until there are enough. */
-  private static List<String> walk(File root, String folder, int enough, List<String> files) {
+  /** Adds the class files in and below a folder of root. */
+  private static void walk(File root, String folder, List<String> files) {
     File[] children = new File(root, folder).listFiles();
-    for (int i = 0; children != null && i < children.length && files.size() < enough; i++) {
+    for (int i = 0; children != null && i < children.length; i++) {
       String name = folder + "/" + children[i].getName();
       if (name.endsWith(CLASS)) {
         files.add(name);
       } else if (!name.contains(".") && !Files.isSymbolicLink(children[i].toPath())) {
-        walk(root, name, enough, files);
+        walk(root, name, files);
       }
     }
-    return files;
-  }
-
-  /** Returns the folders and jars in which this thread's loader looks. */
-  private static Set<File> entries() {
-    Deque<File> unread = new ArrayDeque<>();
-    for (String entry : System.getProperty("java.class.path", "").split(File.pathSeparator)) {
-      unread.add(new File(entry).getAbsoluteFile());
-    }
-    for (ClassLoader loader = loader(); loader != null; loader = loader.getParent()) {
-      if (loader instanceof URLClassLoader listing) {
-        for (URL url : listing.getURLs()) {
-          if (url.getProtocol().equals("file")) {
-            unread.add(fileOf(url));
-          }
-        }
-      }
-    }
-    Set<File> seen = new LinkedHashSet<>();
-    while (!unread.isEmpty()) {
-      File file = unread.remove();
-      if (seen.add(file) && file.isFile()) {
-        unread.addAll(JARS.computeIfAbsent(file, Packages::read).others());
-      }
-    }
-    return seen;
   }
 
   private static File fileOf(URL url) {
@@ -170,27 +153,20 @@ final class Packages {
     }
   }
 
-  private static Contents read(File file) {
-    Contents contents = new Contents(new HashSet<>(), new ArrayList<>());
+  /** Adds a jar's files, and the jars that its manifest names. */
+  private static void read(File file, List<String> files, Deque<File> others) {
     try (JarFile jar = new JarFile(file, false)) {
-      for (JarEntry entry : Collections.list(jar.entries())) {
-        String name = entry.getName();
-        int end = name.endsWith(CLASS) ? name.lastIndexOf('/') : 0;
-        while (end > 0 && contents.folders().add(name.substring(0, end))) {
-          end = name.lastIndexOf('/', end - 1);
-        }
-      }
+      jar.stream().map(JarEntry::getName).forEach(files::add);
       Manifest manifest = jar.getManifest();
       String path =
           manifest == null
               ? null
               : manifest.getMainAttributes().getValue(Attributes.Name.CLASS_PATH);
       for (String other : path == null ? new String[0] : path.strip().split(" +")) {
-        contents.others().add(new File(file.toURI().resolve(other)));
+        others.add(new File(file.toURI().resolve(other)));
       }
     } catch (IOException | IllegalArgumentException e) {
       // Class loaders pass over what they cannot read, too.
     }
-    return contents;
   }
 }
