@@ -204,6 +204,9 @@ const (
 	MemberConstructor
 )
 
+// Keywords lists those of Python's that Java allows as names. Python writes such a name with an underscore after it.
+const Keywords = "False None True and as async await def del elif except from global in is lambda nonlocal not or pass raise with yield"
+
 // What jpy.JMethod can say of a parameter.
 const (
 	MarkMutable = 1 << iota

@@ -155,6 +155,7 @@ enum { ABI_MEMBER_FINAL = 2 };
 enum { ABI_MEMBER_VARARGS = 4 };
 enum { ABI_MEMBER_FIELD = 8 };
 enum { ABI_MEMBER_CONSTRUCTOR = 16 };
+#define ABI_KEYWORDS "False None True and as async await def del elif except from global in is lambda nonlocal not or pass raise with yield"
 enum { ABI_MARK_MUTABLE = 1 };
 enum { ABI_MARK_OUTPUT = 2 };
 enum { ABI_MARK_RETURN = 4 };

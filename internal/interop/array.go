@@ -28,6 +28,9 @@ func (s scope) newArray(item *class, length int) (jni.Ref, bool) {
 
 // toArray copies a sequence.
 func (s scope) toArray(p cpy.Ptr, item *class) (jni.Ref, bool) {
+	if item.Primitive() && !s.complete(p, item.Letter) {
+		return 0, false
+	}
 	if item.Primitive() && p.HasBuffer() {
 		if buffer, ok := p.Buffer(false); ok {
 			defer buffer.Release()

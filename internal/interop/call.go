@@ -77,6 +77,11 @@ func interopCall(index C.uintptr_t, values *C.pyobj, count C.ssize_t, keywords C
 		}
 		if m, ok := s.choose(set, args); ok {
 			s.Trace(abi.TraceMethods, "calling %s", m.Variant)
+			for i, a := range args[m.First:min(len(args), m.First+len(m.Parameters))] {
+				if a.Ref == 0 && set.HasDeeper(m, i) && !s.host.Call("warn_if_flattened", object(&a).Retain(), cpy.Str(m.Variant.String())).Discard() {
+					return 0
+				}
+			}
 			s.plan(set, m, args)
 			if result, final := s.invoke(m, args); final {
 				return result

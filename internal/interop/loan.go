@@ -72,6 +72,9 @@ func (s scope) copyItems(buffer cpy.Buffer, item *class, keep bool) (array jni.R
 
 // passBuffer copies a buffer for a parameter. Unless jpy.JMethod's marks say otherwise, what Java writes comes back.
 func (s scope) passBuffer(to *passage, p cpy.Ptr, item *class, marks int32) (array jni.Ref, ok bool) {
+	if marks&abi.MarkOutput == 0 && !s.complete(p, item.Letter) {
+		return 0, false
+	}
 	mutable := marks&abi.MarkMutable != 0
 	buffer, ok := p.Buffer(mutable)
 	if !ok {

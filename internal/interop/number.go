@@ -15,6 +15,8 @@ func (s scope) toPrimitive(p cpy.Ptr, letter byte) (jni.Value, bool) {
 	switch {
 	case v.Kind == abi.KindNone:
 		return 0, true
+	case v.Kind == abi.KindObject && !s.complete(p, letter):
+		return 0, false
 	case letter == 'Z':
 		truth, ok := p.Truth()
 		return jni.Bool(truth), ok
@@ -38,6 +40,17 @@ func (s scope) toPrimitive(p cpy.Ptr, letter byte) (jni.Value, bool) {
 	}
 	defer plain.Release()
 	return s.toPrimitive(plain, letter)
+}
+
+// complete refuses a value with masked or null items, whose buffer or items would pass for numbers.
+// The types that have such items are written in Python, so no other costs a call.
+func (s scope) complete(p cpy.Ptr, letter byte) bool {
+	if !p.HasMutableType() {
+		return true
+	}
+	gaps := s.host.Call("has_gaps", p.Retain())
+	return gaps.Discard() && (gaps == cpy.False ||
+		cpy.Raise(cpy.ValueError, "a Java %s cannot be masked or null (fill the gaps in the '%s' first)", rules.NameOf(letter), p.TypeName()) != 0)
 }
 
 func (s scope) toFloating(p cpy.Ptr, v cpy.Value, letter byte) (jni.Value, bool) {

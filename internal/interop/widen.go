@@ -53,7 +53,10 @@ func (s scope) callWidely(given []cpy.Ptr) cpy.Ptr {
 		plain.Form = int32(given[2+2*count+i].Classify().Bits)
 		if args[i] = plain; given[2+i] != given[2+count+i] {
 			args[i] = s.inspect(given[2+i])
-			args[i].Form, args[i].StandIn = abi.FormJava, &plain
+			args[i].Form, args[i].StandIn = plain.Form, &plain
+			if args[i].Kind != abi.KindStr {
+				args[i].Form = abi.FormJava
+			}
 		}
 	}
 	m, byTable, ok := set.ChooseWidely(s, s.rank, args)

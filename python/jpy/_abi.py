@@ -98,6 +98,7 @@ MEMBER_FINAL = 2
 MEMBER_VARARGS = 4
 MEMBER_FIELD = 8
 MEMBER_CONSTRUCTOR = 16
+KEYWORDS = "False None True and as async await def del elif except from global in is lambda nonlocal not or pass raise with yield"
 MARK_MUTABLE = 1
 MARK_OUTPUT = 2
 MARK_RETURN = 4

@@ -5,7 +5,8 @@ from __future__ import annotations
 import _gojpy
 
 from . import _abi
-from ._forms import classify
+from ._forms import by_items, classify
+from ._libraries import AnyMap
 from ._objects import as_actual
 from ._protocols import plain_number
 from ._values import Mismatch, Target, to_java
@@ -32,40 +33,67 @@ def retry(earlier: BaseException, number: int, owner: type, name: str, bound: bo
     """
     known: dict[type, int] = {}
     forms, plain = map(list, zip(*[classify(arg, known) for arg in args], strict=True)) if args else ([], [])
-    copies = []
+    copies: list[tuple[Any, Any, bytes]] = []
     for at, form in enumerate(forms):
         if form == _abi.FORM_JAVA:
             # One that is yet to be constructed has no number, and asking for it would lead here again.
             if hasattr(type(args[at]), "__index__") and _gojpy.extends(args[at], type(args[at])):
                 plain[at] = plain_number(args[at], args[at])
+        elif form == _abi.FORM_STR and len(args[at]) == 1 and ord(args[at]) <= 0xFFFF:
+            plain[at] = ord(args[at])
         elif form & 0xFF in (_abi.FORM_ARRAY, _abi.FORM_LIST) and (copy := _contiguous(args[at])) is not None:
             plain[at] = copy
-            copies.append((args[at], copy, copy.tobytes()))
+            copies.append((args[at], copy, bytes(memoryview(copy))))
     is_array = False
 
     def convert(variant: int, parameter: int, array: bool, at: int, spread: bool) -> object:
         nonlocal is_array
         is_array = array
         value = args[at:] if spread else args[at]
-        return to_java(value, _target(variant, parameter, owner), f"argument {parameter + 1}")
+        made = to_java(value, _target(variant, parameter, owner), f"argument {parameter + 1}")
+        if isinstance(value, bytearray) and _gojpy.extends(made[0], _gojpy.find_type("java.nio.ByteBuffer")):
+            copies.append((value, made[0].array(), bytes(value)))  # A channel reads into it, say.
+        return made
 
     try:
         answer = _gojpy.call_widely(number, convert, *args, *plain, *forms)
+        is_tie = isinstance(answer, str) or answer is None and str(earlier).startswith("ambiguous")
+        if is_tie and any([_look_inside(at, plain, forms) for at in range(len(args))]):
+            answer = _gojpy.call_widely(number, convert, *args, *plain, *forms) or answer
     except Mismatch as mismatch:
         if not is_array:
             raise _plainly(mismatch) from None
         answer = str(mismatch)  # Arrays had their messages first.
     finally:
         for original, copy, given in copies:
-            if copy.tobytes() != given:
+            if bytes(memoryview(copy)) != given:
                 original[:] = copy
     if isinstance(answer, tuple):
         return answer[0]
     if answer is not None:
         vars(earlier).setdefault("__notes__", []).append(answer)
     elif bound and args and name != "__jinit__" and isinstance(args[0], owner):
-        return _on_actual_class(earlier, name, *args)
+        result = _on_actual_class(earlier, name, *args)
+        return AnyMap.get(*args) if result is earlier and _is_mappings_get(name, *args) else result
     return earlier
+
+
+def _look_inside(at: int, plain: list[Any], forms: list[int]) -> bool:
+    """Let an argument's items choose among the arrays that it fits equally well. Return whether they have a say."""
+    value = plain[at]
+    found = by_items(value) if isinstance(value, (list, tuple)) else None
+    if isinstance(found, type):
+        plain[at], forms[at] = _gojpy.array(found, value), _abi.FORM_JAVA
+    elif found is not None:
+        forms[at] = found
+    return found is not None
+
+
+def _is_mappings_get(name: str, receiver: Any, *args: object) -> bool:
+    """Libraries call get(key, default) on whatever is a Mapping. That is Python's, unless the class has its own."""
+    if name != "get" or len(args) != 2 or not issubclass(type(receiver), AnyMap):
+        return False
+    return all(method.param_count == 1 for method in type(as_actual(receiver) or receiver).get.methods)
 
 
 def _on_actual_class(earlier: BaseException, name: str, receiver: Any, *args: object) -> object:

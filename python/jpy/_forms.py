@@ -10,6 +10,7 @@ from _gojpy import JType
 from _gojpy_support import is_exactly
 
 from . import _abi
+from ._host import has_gaps
 from ._thrown import Thrown
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
@@ -37,6 +38,7 @@ BY_CLASS = {
     "builtins.dict": _abi.FORM_DICT,
 }
 _AWARE = {_abi.FORM_DATETIME: _abi.FORM_AWARE_DATETIME, _abi.FORM_TIME: _abi.FORM_AWARE_TIME}
+_OWN = (_abi.FORM_OTHER, _abi.FORM_REAL, _abi.FORM_ENUM, _abi.FORM_ITERABLE, _abi.FORM_DATACLASS, _abi.FORM_NAMED_TUPLE)
 
 # For a buffer's format and item size, the place of the primitive in JNI's order.
 PRIMITIVES = ("boolean", "byte", "char", "short", "int", "long", "float", "double")
@@ -50,6 +52,8 @@ _known: dict[type, int] = {}
 def _of_type(kind: type) -> int:
     if issubclass(kind, (JType, Thrown)):
         return _abi.FORM_JAVA
+    if kind.__name__ in ("NAType", "NaTType") and kind.__module__.startswith("pandas."):
+        return _abi.FORM_NONE
     names = {f"{base.__module__}.{base.__name__}" for base in kind.__mro__}
     form = next((form for name, form in BY_CLASS.items() if name in names), _DEPENDS)
     if form == _abi.FORM_TUPLE and hasattr(kind, "_fields"):
@@ -77,7 +81,7 @@ def classify(value: Any, known: dict[type, int]) -> tuple[int, Any]:
     if form in _AWARE:
         return (form if value.tzinfo is None or value.utcoffset() is None else _AWARE[form]), value
     if form != _DEPENDS:
-        return form, value
+        return form, None if form == _abi.FORM_NONE else value
     if isinstance(value, type):
         return (_abi.FORM_JAVA if hasattr(value, "__jid__") else _abi.FORM_OTHER), value
     if hasattr(kind, "ndim") and value.ndim == 0 or not (hasattr(kind, "__iter__") or hasattr(kind, "__len__")):
@@ -97,6 +101,8 @@ def _numpy_kind(value: Any) -> str:
 
 
 def _scalar(value: Any) -> Any:
+    if has_gaps(value):
+        return None
     kind = _numpy_kind(value)
     if kind in ("m", "M"):
         # With finer units than Python's, or with months, item() is a mere count.
@@ -121,23 +127,57 @@ def _scalar(value: Any) -> Any:
     return single if is_exactly(value, single) and (single == float(value) or single != single) else value
 
 
-def is_masked(value: Any) -> bool:
-    """Return whether it is a NumPy array with masked items, which its buffer would give as if they were data."""
-    return hasattr(type(value), "recordmask") and bool(value.recordmask.any())
-
-
 def _of_container(value: Any) -> int:
-    if is_masked(value):
+    if has_gaps(value):
         return _abi.FORM_LIST
     try:
         with memoryview(value) as view:
             item = _ITEMS.get(view.format.lstrip("@=<>!") + str(view.itemsize))
             if item is None:
                 return _abi.FORM_LIST
-            return _abi.FORM_ARRAY | item << _abi.SHIFT_ITEM | view.ndim << _abi.SHIFT_DIMENSIONS
+            return _array_form(item, view.ndim)
     except (TypeError, ValueError, BufferError):
         pass
     kind = type(value)
     if hasattr(kind, "keys") and hasattr(kind, "items") and getattr(value, "ndim", 2) > 1:
         return _abi.FORM_DICT  # A table, say, of which a loop would give only the columns' names.
     return _abi.FORM_ITERABLE if hasattr(kind, "__iter__") or hasattr(kind, "__getitem__") else _abi.FORM_OTHER
+
+
+def is_data(value: Any, known: dict[type, int], depth: int) -> bool:
+    """Return whether a copy in Java would have all there is to a value, so that none of it is the program's own."""
+    form, plain = classify(value, known)
+    if form in (_abi.FORM_LIST, _abi.FORM_TUPLE, _abi.FORM_SET, _abi.FORM_DICT):
+        parts = value.tolist() if isinstance(value, memoryview) else value
+        if form == _abi.FORM_DICT:
+            parts = (part for pair in value.items() for part in pair)
+        return depth < _abi.DEEPEST_VALUE and all(is_data(part, known, depth + 1) for part in parts)
+    return form not in _OWN and (plain is value or plain is None or hasattr(type(value), "dtype"))
+
+
+def by_items(value: Any) -> int | type | None:
+    """Return the form of the array of numbers that nested lists spell, or the class that their Java objects share."""
+    items, dimensions = value, 1
+    while (kinds := set(map(type, items))) and kinds <= {list, tuple} and dimensions < _abi.DEEPEST_VALUE:
+        # A row that occurs twice counts once, or a list that holds itself twice would double each time.
+        items, dimensions = [item for row in {id(row): row for row in items}.values() for item in row], dimensions + 1
+    if kinds and dimensions == 1 and all(issubclass(kind, JType) for kind in kinds):
+        shared = (base for base in kinds.pop().__mro__ if "__jid__" in vars(base))
+        return next((base for base in shared if all(isinstance(item, base) for item in items)), None)
+    known: dict[type, int] = {}
+    forms = {classify(item, known)[0] for item in items}
+    if len(forms) == 1 and min(forms) & 0xFF == _abi.FORM_ARRAY:
+        return min(forms) + (dimensions << _abi.SHIFT_DIMENSIONS)
+    if forms == {_abi.FORM_BOOL}:
+        item = "boolean"
+    elif forms == {_abi.FORM_INT}:
+        item = "int" if -(2**31) <= min(items) <= max(items) < 2**31 else "long"
+    elif forms and forms <= {_abi.FORM_INT, _abi.FORM_FLOAT}:
+        item = "double"
+    else:
+        return None
+    return _array_form(PRIMITIVES.index(item), dimensions)
+
+
+def _array_form(item: int, dimensions: int) -> int:
+    return _abi.FORM_ARRAY | item << _abi.SHIFT_ITEM | dimensions << _abi.SHIFT_DIMENSIONS

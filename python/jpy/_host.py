@@ -66,6 +66,29 @@ def is_exactly(value: Any, double: float) -> bool:
     return _gojpy_support.is_exactly(plain_number(value, value), double)
 
 
+def has_gaps(value: Any) -> bool:
+    """Return whether it has items that NumPy masks, or that are null in Polars."""
+    kind = type(value)
+    if isinstance(kind, _gojpy.Metaclass):
+        return False
+    if hasattr(kind, "recordmask"):
+        return bool(value.recordmask.any())
+    return hasattr(kind, "has_nulls") and value.has_nulls() is True
+
+
+def warn_if_flattened(value: object, method: str) -> None:
+    """jpy's rules prefer a flat array for a buffer of any shape, and a matrix would turn into a vector in silence."""
+    if getattr(value, "ndim", 1) > 1:
+        advice = 'pass ravel() if you mean that, or keep its shape with tolist() or jpy.convert(array, "[[D")'
+        __import__("warnings").warn(f"{method} gets the array flattened ({advice})", RuntimeWarning, stacklevel=2)
+
+
+def is_data(value: object) -> bool:
+    from ._forms import is_data
+
+    return is_data(value, {}, 0)
+
+
 def second_try(function: str, earlier: BaseException, *args: object) -> object:
     """Pass an error of jpy's rules to a function of jpy._calls. Any other error is the answer."""
     if type(earlier) not in (RuntimeError, ValueError, TypeError, OverflowError):

@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+from _collections_abc import Mapping
+from _functools import partial  # type: ignore[import-not-found]
+
 from _gojpy import JType
 from _gojpy_imports import after_import
+
+from ._abi import IS_MAP
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
@@ -12,19 +17,14 @@ if TYPE_CHECKING:
 _taught: set[str] = set()
 
 
-def _objects(items: list[Any], shape: tuple[int, ...]) -> Any:
-    """Return an __array__ that puts each item in one cell."""
-
-    def to_array(dtype: Any = None, copy: bool | None = None) -> Any:
-        numpy = __import__("numpy")
-        if dtype is not None and numpy.dtype(dtype).kind != "O" and shape:
-            return numpy.array(items, dtype)
-        cells = numpy.empty(len(items), object)
-        for at, item in enumerate(items):
-            cells[at] = item
-        return cells.reshape(shape)
-
-    return to_array
+def _cells(items: list[Any], dtype: Any = None, copy: bool | None = None) -> Any:
+    numpy = __import__("numpy")
+    if dtype is not None and numpy.dtype(dtype).kind != "O":
+        return numpy.array(items, dtype)
+    cells = numpy.empty(len(items), object)
+    for at, item in enumerate(items):
+        cells[at] = item
+    return cells
 
 
 class Cells:
@@ -35,20 +35,19 @@ class Cells:
 
         if array is None or not java.holdsContainers(array):
             raise AttributeError("__array__")
-        return _objects(list(array), (len(array),))
+        return partial(_cells, list(array))
 
 
-class Whole:
-    """The __array__ of a map, which is one object, as a dict is. NumPy would take its keys."""
+class AnyMap(Mapping):  # type: ignore[type-arg]
+    """Makes Java's maps pass for a Mapping. Registering them would make isinstance call Java."""
 
-    def __get__(self, mapping: Any, owner: type) -> Any:
-        if mapping is None:
-            raise AttributeError("__array__")
-        return _objects([mapping], ())
+    @classmethod
+    def __subclasshook__(cls, other: type) -> bool:
+        return issubclass(other, JType) and any(vars(base).get("__jtraits__", 0) & IS_MAP for base in other.__mro__)
 
 
 def _is_map(value: object) -> bool:
-    return isinstance(value, JType) and any(type(vars(base).get("__array__")) is Whole for base in type(value).__mro__)
+    return issubclass(type(value), AnyMap)
 
 
 def _column(value: Any) -> Any:

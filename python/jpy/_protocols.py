@@ -29,6 +29,18 @@ class Helper:
 
 
 java, _copies, _previews = Helper("org.jpy.Protocols"), Helper("org.jpy.Copies"), Helper("org.jpy.Previews")
+_signatures = Helper("org.jpy.Signatures")
+
+
+def document(member: Any) -> Any:
+    """Return the __doc__ of a type or a method, which is its Java declaration."""
+    if not isinstance(member, type):
+        return _signatures.ofMethod(member.decl_class, member.name)
+    return _signatures.ofClass(member) if "__jid__" in vars(member) else vars(member).get("__doc__")
+
+
+# For metaclasses. Only there does pydoc find a __doc__ that is computed.
+DOCUMENTATION: Any = property(document, vars(type)["__doc__"].__set__)
 
 
 class hold_gil:
@@ -222,7 +234,13 @@ class _List:
 
 
 class _Map(_Collection, _Iterable):
-    __array__ = _libraries.Whole()
+    @property
+    def __array_interface__(self) -> dict[str, object]:
+        # It is one object to NumPy, as a dict is. pandas would unwrap the result of an __array__ for ever.
+        return {"shape": (), "typestr": "|O", "version": 3}
+
+    def __reversed__(self: Any) -> Iterator[Any]:
+        return reversed(to_list(self))  # Python would look up the keys len - 1 to 0.
 
     def __getitem__(self, key: object) -> Any:
         found = list(java.lookUp(self, key)) if _is_convertible(key) else []
@@ -291,7 +309,7 @@ def _methods(template: type) -> dict[str, object]:
         name: value
         for base in reversed(template.__mro__[:-1])
         for name, value in vars(base).items()
-        if callable(value) or isinstance(value, (classmethod, _ClassObject, _libraries.Cells, _libraries.Whole))
+        if callable(value) or isinstance(value, (classmethod, property, _ClassObject, _libraries.Cells))
     }
 
 

@@ -17,7 +17,7 @@ import _gojpy
 from _gojpy_support import is_exactly
 
 from . import _abi
-from ._forms import PRIMITIVES, classify, is_masked
+from ._forms import PRIMITIVES, classify
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
@@ -125,8 +125,6 @@ class Writer:
         self.text(name if isinstance(name, str) else name.decode(sys.getfilesystemencoding(), "surrogateescape"))
 
     def date(self, date: Any) -> None:
-        if date != date:
-            raise Refusal(f"{date!r} is no time")
         self.words.append(date.toordinal() - _EPOCH)
 
     def time(self, time: Any) -> None:
@@ -161,7 +159,7 @@ class Writer:
             self.value(member.value)
 
     def sequence(self, items: Any) -> None:
-        self.run(items.tolist() if isinstance(items, memoryview) or is_masked(items) else list(items))
+        self.run(items.tolist() if isinstance(items, memoryview) else list(items))
 
     def mapping(self, mapping: Any) -> None:
         pairs = dict.copy(mapping) if type(mapping) is dict else dict(mapping.items())

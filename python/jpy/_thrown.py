@@ -10,7 +10,7 @@ import _gojpy
 from _gojpy import JType
 
 from . import _abi
-from ._help import DOCUMENTATION
+from ._protocols import DOCUMENTATION
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
@@ -146,10 +146,12 @@ def public_type(cls: Any) -> Any:
         namespace = {key: members[key] for key in ("__jid__", "jclassname")}
         # So tracebacks read as on jpy, which programs parse. The message names the Java class anyway.
         namespace |= {"__module__": "builtins", "__qualname__": "RuntimeError", "_wrapped": cls, "__slots__": ()}
-        __import__("copyreg").pickle(ExceptionType, _reduce_type)
+        if base is cls.__base__:  # It is Throwable, which comes before all others.
+            base = Thrown
+            __import__("copyreg").pickle(ExceptionType, _reduce_type)
         if members["__jtraits__"] & _abi.IS_ITERABLE:  # As SQLException is.
             namespace["__iter__"] = lambda self: iter(self._java)
-        made = ExceptionType(cls.__name__, (Thrown if base is cls.__base__ else base,), namespace)
+        made = ExceptionType(cls.__name__, (base,), namespace)
         _public.setdefault(cls, made)
     return _public[cls]
 
@@ -170,7 +172,23 @@ def as_caught(wrapper: JType, text: str, stack: str) -> Thrown:
     made.__dict__["java_exception"] = wrapper
     if stack:
         made.__dict__["__notes__"] = ["Java stack:\n" + stack.rstrip()]
+    if " cannot be cast to " in text:
+        _explain_cast(made, text)
     return made
 
 
+def _explain_cast(error: Thrown, text: str) -> None:
+    """Java does not know that it was the bridge that chose the class."""
+    cast = __import__("re").match(r"java.lang.ClassCastException: class (\S+) cannot be cast to class (\S+)", text)
+    if cast and cast[1] == "org.jpy.PyObject":
+        advice = f'a result that is declared as Object stays a Python object: return jpy.convert(value, "{cast[2]}")'
+    elif cast and cast[1] in _BOXES[:4] and cast[2] in _BOXES:
+        box = max(*cast.groups(), "java.lang.Integer", key=_BOXES.index)
+        advice = f'a Python int gets its box by its size: pass each as jpy.convert(number, "{box}")'
+    else:
+        return
+    vars(error).setdefault("__notes__", []).append(advice)
+
+
+_BOXES = [f"java.lang.{box}" for box in ("Byte", "Short", "Integer", "Long", "Float", "Double")]
 _new, _set_java, _set_caught = RuntimeError.__new__, vars(Thrown)["_java"].__set__, vars(Thrown)["_caught"].__set__

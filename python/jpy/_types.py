@@ -7,11 +7,11 @@ from _thread import get_ident
 import _gojpy
 from _gojpy import JType
 
-from . import _protocols
+from . import _abi, _protocols
 from ._abi import IS_ARRAY, IS_FINAL, IS_THROWABLE, MAY_BE_NUMBER, MEMBER_FIELD, MEMBER_FINAL, MEMBER_STATIC
-from ._help import DOCUMENTATION
-from ._help import document as document
 from ._members import JField, JMethod
+from ._protocols import DOCUMENTATION
+from ._protocols import document as document
 from ._tables import type_callbacks, type_translations, types
 from ._thrown import ExceptionType as ExceptionType
 from ._thrown import Thrown, as_exception, public_type
@@ -22,11 +22,7 @@ if TYPE_CHECKING:
 
 _STREAMS = {("java.lang.System", name) for name in ("in", "out", "err")}  # Final, yet they change.
 
-# Those that Java allows as names.
-KEYWORDS = frozenset(
-    "False None True and as async await def del elif except from global in is lambda nonlocal not or pass raise with "
-    "yield".split()
-)
+KEYWORDS = frozenset(_abi.KEYWORDS.split())
 
 _open: set[type] = set()  # The types whose wrappers also offer the members of their objects' own classes.
 _found: dict[str, tuple[int, type]] = {}  # The resolved types that get_type has given.

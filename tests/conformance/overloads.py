@@ -66,9 +66,9 @@ WIDER = {
     "Fraction(1, 2)": [*ANY, *"float double Float Double Number Comparable".split()],
     "{}": ANY,
     "[]": [*ANY, "List", "ArrayList"],
-    "[65, 66]": [*ANY, "List", "ArrayList"],
+    "[65, 66]": [*ANY, "List", "ArrayList", *NUMBERS],
     "['a', 'b']": [*ANY, "List", "ArrayList"],
-    "([65],)": [*ANY, "List", "ArrayList", "Object[]"],
+    "([65],)": [*ANY, "List", "ArrayList", "Object[]", "int[][]"],
     "new('java.lang.Integer', 3)": "boolean byte char short int long float double".split(),
     **{value: [*ANY, "List", "ArrayList", *NUMBERS] for value in VALUES if value.startswith("array(")},
 }

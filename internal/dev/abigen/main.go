@@ -70,10 +70,11 @@ func snake(name string) string { return strings.ToLower(wordEnd.ReplaceAllString
 type writer struct{ c, java, python string }
 
 func (w *writer) constant(name string, value constant.Value) {
-	w.python += fmt.Sprintf("%s = %s\n", name, value)
+	text := value.ExactString()
+	w.python += fmt.Sprintf("%s = %s\n", name, text)
 	if value.Kind() == constant.String {
-		w.c += fmt.Sprintf("#define ABI_%s %s\n", name, value)
-		w.java += fmt.Sprintf("  static final String %s = %s;\n", name, value)
+		w.c += fmt.Sprintf("#define ABI_%s %s\n", name, text)
+		w.java += fmt.Sprintf("  static final String %s = %s;\n", name, text)
 		return
 	}
 	w.c += fmt.Sprintf("enum { ABI_%s = %s };\n", name, value)

@@ -87,6 +87,7 @@ func formatJava(options ...string) error {
 	if err := errors.Join(errTool, err); err != nil {
 		return err
 	}
+	files = slices.DeleteFunc(files, func(file string) bool { return filepath.Base(file) == "Abi.java" }) // it is generated
 	args := []string{"-XX:TieredStopAtLevel=1", "-cp", formatter}
 	for _, part := range []string{"api", "code", "file", "parser", "tree", "util"} {
 		args = append(args, "--add-exports=jdk.compiler/com.sun.tools.javac."+part+"=ALL-UNNAMED")

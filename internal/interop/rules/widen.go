@@ -46,6 +46,14 @@ func (set *Overloads) ChooseWidely(world World, rank Ranker, args []Argument) (m
 	return m, slices.Compact(byTable), !rater.failed
 }
 
+// HasDeeper reports whether parameter i of a match is an array of primitives, where another variant takes an array of arrays.
+func (set *Overloads) HasDeeper(m Match, i int) bool {
+	item := m.Parameters[i].Item
+	return item != nil && item.Primitive() && slices.ContainsFunc(set.Variants, func(v *Variant) bool {
+		return len(v.Parameters) == len(m.Parameters) && v.Parameters[i].Item != nil && v.Parameters[i].Item.Item != nil
+	})
+}
+
 // mostSpecific settles a tie as Java would, if the matches differ only in parameters that get Java objects.
 // Some of the others may have tied with an earlier best.
 func (s *scorer) mostSpecific(best Match, others []Match, args []Argument) Match {
@@ -73,7 +81,13 @@ func (s *scorer) narrows(m, other Match, args []Argument) bool {
 
 // route says what is passed for a parameter, how well that fits, and whether it is the table that converts it.
 func (s *scorer) route(a *Argument, parameter *Class) (passed *Argument, score int, table bool) {
-	if a.StandIn != nil && parameter.ID != abi.ClassHandle && (a.Ref == 0 || parameter.Primitive()) {
+	switch {
+	case a.StandIn == nil:
+	case a.Kind == abi.KindStr: // one character, whose stand-in is its number
+		if parameter.Letter == 'C' || parameter.Boxes == 'C' {
+			return a.StandIn, 1, false
+		}
+	case parameter.ID != abi.ClassHandle && (a.Ref == 0 || parameter.Primitive()):
 		a = a.StandIn
 	}
 	score = s.plainScore(a, parameter)
@@ -90,6 +104,9 @@ func (s *scorer) route(a *Argument, parameter *Class) (passed *Argument, score i
 		return a, s.rank(a.Form, parameter), false
 	case item != nil && item.Primitive() && (score > 0 || s.writes || SizeOf(item.Letter) == 1 || item.Letter == 'C') && s.HasBuffer(a):
 		// Bytes and chars are often there for Java to fill, which a converted copy would hide.
+		if a.Form>>abi.ShiftDimensions > 1 {
+			score = min(score, 4) // flattening it is the last resort
+		}
 		return a, score, false
 	case item != nil && item.ID == abi.ClassString && s.IsSequence(a, false):
 		return a, score, false

@@ -84,6 +84,11 @@ func (p Ptr) SetMetaclass(metaclass Ptr, call unsafe.Pointer, direct bool) {
 // Callable is PyCallable_Check.
 func (p Ptr) Callable() bool { return C.PyCallable_Check(p.c()) != 0 }
 
+// HasMutableType reports whether the object's type lacks Py_TPFLAGS_IMMUTABLETYPE, as all written in Python do.
+func (p Ptr) HasMutableType() bool {
+	return C.PyType_GetFlags(p.Type().c())&C.Py_TPFLAGS_IMMUTABLETYPE == 0
+}
+
 // IsSequence is PySequence_Check.
 func (p Ptr) IsSequence() bool { return C.PySequence_Check(p.c()) != 0 }
 

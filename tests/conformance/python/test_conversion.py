@@ -53,6 +53,7 @@ for box in ("Float", "Double"):
 # What it also receives on gojpy.
 MORE = {method: {"fraction": "Double 0.5"} for method in ("number", "comparable", "serializable", "boxedDouble")}
 MORE["boxedFloat"] = {"fraction": "Float 0.5"}
+MORE["aChar"] = MORE["boxedChar"] = {"str": "Character 97"}
 MORE["serializable"]["dict"] = "LinkedHashMap {}"
 
 

@@ -127,6 +127,7 @@ final class Abi {
   static final int MEMBER_VARARGS = 4;
   static final int MEMBER_FIELD = 8;
   static final int MEMBER_CONSTRUCTOR = 16;
+  static final String KEYWORDS = "False None True and as async await def del elif except from global in is lambda nonlocal not or pass raise with yield";
   static final int MARK_MUTABLE = 1;
   static final int MARK_OUTPUT = 2;
   static final int MARK_RETURN = 4;

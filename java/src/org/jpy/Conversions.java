@@ -27,7 +27,6 @@ import static org.jpy.Abi.FORM_TUPLE;
 import static org.jpy.Abi.FORM_UUID;
 
 import java.io.File;
-import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -244,7 +243,7 @@ final class Conversions {
   /** Returns what stands for a type in the table. */
   static Class<?> family(Class<?> type) {
     if (type.isPrimitive()) {
-      return MethodType.methodType(type).wrap().returnType();
+      return ClassFile.boxOf(type);
     }
     return type.isArray()
         ? Object[].class

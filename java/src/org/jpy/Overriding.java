@@ -17,20 +17,13 @@ record Overriding(Method method, String name) {
     } catch (RuntimeException e) {
       throw Overriding.<RuntimeException>sneak(Errors.asDeclared(e, method.getExceptionTypes()));
     }
-    Class<?> result = signature.result();
-    return result == Object.class && answer instanceof PyObject held ? inJavaForm(held) : answer;
-  }
-
-  /** Python cannot bind a type variable, and a library has no use for a handle of a date. */
-  private Object inJavaForm(PyObject held) {
-    try {
-      return Values.toJava(held, ANYTHING, name);
-    } catch (Refusal e) {
-      if (!e.kind().equals("mismatch")) {
-        throw e;
-      }
-      return held;
-    }
+    // Python cannot bind a type variable. A library has no use for a handle of a date, but a
+    // visitor wants its own objects back.
+    return signature.result() == Object.class
+            && answer instanceof PyObject held
+            && held.ask("is_data")
+        ? Values.toJava(held, ANYTHING, name)
+        : answer;
   }
 
   @SuppressWarnings("unchecked")

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.function.Predicate;
+import java.util.stream.BaseStream;
 
 /** What Python's operators do to Java objects. The jpy module calls the public methods. */
 final class Protocols {
@@ -130,10 +131,16 @@ final class Protocols {
     list.remove(index);
   }
 
-  public static Iterator<?> iterate(Object container) {
-    return container instanceof Map<?, ?> map
-        ? map.keySet().iterator()
-        : ((Iterable<?>) container).iterator();
+  /** Returns null for an object without items. */
+  public static Iterator<?> iterate(Object source) {
+    if (source instanceof Map<?, ?> map) {
+      return map.keySet().iterator();
+    } else if (source instanceof Iterable<?> items) {
+      return items.iterator();
+    } else if (source instanceof Map.Entry<?, ?> entry) {
+      return Arrays.asList(entry.getKey(), entry.getValue()).iterator();
+    }
+    return source instanceof BaseStream<?, ?> stream ? stream.iterator() : null;
   }
 
   public static boolean hasNext(Object source) {
@@ -160,15 +167,13 @@ final class Protocols {
       items = collection.toArray();
     } else if (source.getClass().isArray()) {
       return source;
-    } else if (!(source instanceof Iterable
-        || source instanceof Map
-        || source instanceof Iterator
-        || source instanceof Enumeration)) {
-      return null;
     } else {
       List<Object> list = new ArrayList<>();
       Object cursor =
           source instanceof Iterator || source instanceof Enumeration ? source : iterate(source);
+      if (cursor == null) {
+        return null;
+      }
       while (hasNext(cursor)) {
         list.add(next(cursor));
       }

@@ -11,7 +11,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
-/** Java's declarations as text, for Python's help. jpy/_help.py calls the public methods. */
+/** Java's declarations as text, for Python's help. The jpy module calls the public methods. */
 final class Signatures {
   private Signatures() {}
 

@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
+import java.util.stream.BaseStream;
 import java.util.stream.Stream;
 
 /** Writes one Java class as a class of a stub file. */
@@ -47,6 +48,8 @@ final class StubClass {
       Map.ofEntries(
           entry(Object.class, "jclass: _t.ClassVar[_t.Any]\njclassname: _t.ClassVar[_b.str]\n"),
           entry(Iterable.class, LOOP),
+          entry(BaseStream.class, LOOP),
+          entry(Map.Entry.class, LOOP.formatted(StubTypes.ANY)),
           entry(Collection.class, SIZED),
           entry(Iterator.class, CURSOR),
           entry(Enumeration.class, CURSOR),

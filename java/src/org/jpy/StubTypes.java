@@ -48,11 +48,7 @@ final class StubTypes {
           def __buffer__(self, flags: int, /) -> _b.memoryview: ...
       """;
 
-  private static final Set<String> KEYWORDS =
-      Set.of(
-          ("False None True and as async await def del elif except from global in is lambda"
-                  + " nonlocal not or pass raise with yield")
-              .split(" "));
+  private static final Set<String> KEYWORDS = Set.of(Abi.KEYWORDS.split(" "));
 
   /**
    * Python's type for each form. %1$s is the first type argument or the item, and %2$s the next.
@@ -166,7 +162,7 @@ final class StubTypes {
   }
 
   private String parameter(Type type, Map<Type, String> scope, int depth) {
-    type = bound(type);
+    type = Target.bound(type);
     if (type instanceof TypeVariable) {
       return scope.getOrDefault(type, ANY);
     }
@@ -226,7 +222,7 @@ final class StubTypes {
     Map<Type, String> inner = new HashMap<>();
     TypeVariable<?>[] own = raw(type).getTypeParameters();
     for (int i = 0; i < own.length; i++) {
-      inner.put(own[i], result(bound(argument(type, i)), scope));
+      inner.put(own[i], result(Target.bound(argument(type, i)), scope));
     }
     bases(raw(type), inner);
     return Arrays.stream(function.getGenericParameterTypes())
@@ -284,14 +280,6 @@ final class StubTypes {
       return array.getGenericComponentType();
     }
     return raw(type).isArray() ? raw(type).getComponentType() : Object.class;
-  }
-
-  private static Type bound(Type type) {
-    if (type instanceof WildcardType wildcard) {
-      Type[] lower = wildcard.getLowerBounds();
-      return lower.length > 0 ? lower[0] : wildcard.getUpperBounds()[0];
-    }
-    return type;
   }
 
   private static Class<?> raw(Type type) {

@@ -88,6 +88,15 @@ final class Target {
         || type == OptionalDouble.class;
   }
 
+  /** Returns what a wildcard is sure to take, and any other type as it is. */
+  static Type bound(Type type) {
+    if (type instanceof WildcardType wildcard) {
+      Type[] lower = wildcard.getLowerBounds();
+      return lower.length > 0 ? lower[0] : wildcard.getUpperBounds()[0];
+    }
+    return type;
+  }
+
   private static void bindBases(Class<?> type, Map<Type, Target> known) {
     List<Type> bases = new ArrayList<>(Arrays.asList(type.getGenericInterfaces()));
     if (type.getGenericSuperclass() != null) {
@@ -107,9 +116,8 @@ final class Target {
         arguments.add(of(argument, known));
       }
       return new Target((Class<?>) generic.getRawType(), arguments);
-    } else if (type instanceof WildcardType wildcard) {
-      Type[] lower = wildcard.getLowerBounds();
-      return of(lower.length > 0 ? lower[0] : wildcard.getUpperBounds()[0], known);
+    } else if (type instanceof WildcardType) {
+      return of(bound(type), known);
     } else if (type instanceof GenericArrayType array) {
       return of(array.getGenericComponentType(), known).array();
     } else if (type instanceof TypeVariable<?> variable) {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
+import java.util.stream.BaseStream;
 import org.gojpy.internal.Derived;
 
 /** Numbers the classes that cross the border, and describes them to Go. */
@@ -137,6 +138,8 @@ final class Types {
             | trait(Abi.IS_BYTE_BUFFER, ByteBuffer.class.isAssignableFrom(type))
             | trait(Abi.IS_ARRAY, type.isArray())
             | trait(Abi.IS_ITERABLE, Iterable.class.isAssignableFrom(type))
+            | trait(Abi.IS_ITERABLE, BaseStream.class.isAssignableFrom(type))
+            | trait(Abi.IS_ITERABLE, Map.Entry.class.isAssignableFrom(type))
             | trait(Abi.IS_COLLECTION, Collection.class.isAssignableFrom(type))
             | trait(Abi.IS_LIST, List.class.isAssignableFrom(type))
             | trait(Abi.IS_MAP, Map.class.isAssignableFrom(type))
