@@ -24,7 +24,11 @@ type Config struct {
 
 // Start starts the JVM and Python, or joins whichever of them already runs.
 func Start(config Config) (*jvm.VM, error) {
-	return host.Process.Start(config.Java, config.Python.Python, config.Python.Properties)
+	vm, err := host.Process.Start(config.Java, config.Python.Python, config.Python.Properties)
+	if err == nil && config.Python.Timedeltas {
+		err = py.Start(config.Python)
+	}
+	return vm, err
 }
 
 // StartJava starts the JVM with org.jpy first on its class path, or adds that to one that already

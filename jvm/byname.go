@@ -48,7 +48,7 @@ func Get[T any, On Target](target On, name string) (result T, err error) {
 // Set writes a field that [Get] reads, unless it is final.
 func Set[On Target](target On, name string, value any) error {
 	return onField(target, name, func(e env, holder jni.Ref, f field) error {
-		_, _, err := setter(value)(e, holder, f)
+		_, _, err := setter(typed{value: value})(e, holder, f)
 		return err
 	})
 }

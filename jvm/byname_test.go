@@ -199,7 +199,7 @@ func TestTimesAndBigIntsAreJavasOwn(t *testing.T) {
 	huge := new(big.Int).Lsh(big.NewInt(-1), 70)
 	assert.Equal(t, "OffsetDateTime 2020-01-02T12:00:00.005-01:00", show(t, noon))
 	assert.Equal(t, "LinkedHashMap {time=2020-01-02T12:00:00.005-01:00}", show(t, struct{ time.Time }{noon}))
-	assert.Equal(t, "Duration PT1M30S", show(t, 90*time.Second))
+	assert.Equal(t, "Duration PT1M30S", must(jvm.Call[string](things, "show", 90*time.Second)))
 	assert.Equal(t, "BigInteger -1180591620717411303424", show(t, huge))
 	assert.Equal(t, "BigDecimal 7", show(t, convert(t, 7, "java.math.BigDecimal")))
 	assert.Equal(t, "Long 7", show(t, convert(t, time.Duration(7), "java.lang.Long")))

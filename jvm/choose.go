@@ -156,6 +156,7 @@ func (c *choice) call(e env, object any, args []any, to reflect.Value) error {
 	if c.how == jni.Virtual {
 		args = append([]any{object}, args...)
 	}
+	e.byName = true
 	bits, kind, err := e.invoke(c.Method, args)
 	if err != nil || kind == 'V' || !to.IsValid() {
 		return err

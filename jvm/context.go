@@ -69,7 +69,7 @@ func admitted(ctx context.Context, body func(env) error) error {
 		return context.Cause(ctx)
 	}
 	err := openFrame(func(f *Frame) error {
-		e, v := env{f.thread.env, f}, new(visit)
+		e, v := f.env(), new(visit)
 		defer v.register()()
 		if ctx.Done() == nil {
 			return body(e)

@@ -52,7 +52,7 @@
 //	float32, float64     Float, float; Double, double
 //	*big.Int             BigInteger, BigDecimal (to Java only); so may any integer
 //	time.Time            OffsetDateTime, ZonedDateTime, Instant, java.sql.Timestamp, Date
-//	time.Duration        Duration; a number of nanoseconds
+//	time.Duration        Duration; a number of nanoseconds, which comes first with a signature or from a func
 //	string               String, an enum constant
 //	[]byte               byte[]
 //	slices, arrays       ArrayList, any array, Set; back from any Collection

@@ -63,6 +63,7 @@ func (c *encoder) encode(from reflect.Value, to *class) (jni.Value, error) {
 		return c.java(value, to)
 	case from.Type() == typedType:
 		value, _ := reflect.TypeAssert[typed](from)
+		c.byName = true
 		return c.encode(reflect.ValueOf(value.value), cmp.Or(value.class, to))
 	case kind == reflect.Pointer:
 		return c.encode(from.Elem(), to)
@@ -124,7 +125,7 @@ func (c *encoder) newObject(from reflect.Value, to *class) (jni.Ref, error) {
 	switch kind := from.Kind(); {
 	case from.Type() == timeType:
 		return c.time(from, to)
-	case from.Type() == durationType && c.accepts(to, durationOfNanos):
+	case from.Type() == durationType && c.accepts(to, durationOfNanos) && (c.byName || !c.accepts(to, primitives['J'].box)):
 		s := script{env: c.env}
 		duration := s.ref(durationOfNanos, 0, jni.Value(from.Int()))
 		return duration, s.err

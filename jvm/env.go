@@ -11,7 +11,11 @@ import (
 type env struct {
 	jni.Env
 	frame *Frame // whose references may be used; nil for none
+	// A time.Duration that goes where any Object may is a Duration if this is set, and else a Long.
+	byName bool
 }
+
+func (f *Frame) env() env { return env{Env: f.thread.env, frame: f} }
 
 // scoped runs work in a local frame, which only its result survives.
 func (e env) scoped(work func() (jni.Ref, error)) (kept jni.Ref, err error) {

@@ -100,7 +100,7 @@ func (f *Frame) step(work func(env) (jni.Value, byte, error)) (Value, error) {
 	if !f.current() {
 		return Value{}, ErrExpired
 	}
-	e := env{f.thread.env, f}
+	e := f.env()
 	if f.used++; f.used > f.capacity {
 		// The JVM grows frames by itself, and refuses very large requests; only -Xcheck:jni wants to be told.
 		f.capacity *= 2

@@ -49,7 +49,7 @@ var methods sync.Map
 // Method looks up a static method, an instance method or, by the name "<init>", a constructor.
 func (vm *VM) Method(class, name, signature string) (method *Method, err error) {
 	err = openFrame(func(f *Frame) error {
-		method, err = env{f.thread.env, f}.anyMethod(class, name, signature)
+		method, err = f.env().anyMethod(class, name, signature)
 		return err
 	})
 	if err != nil {

@@ -28,7 +28,7 @@ var natives sync.Map
 // The function runs on Java's thread, and must not call runtime.Goexit.
 func (vm *VM) Bind(class, name, signature string, function any) error {
 	err := openFrame(func(f *Frame) error {
-		e := env{f.thread.env, f}
+		e := f.env()
 		method, err := e.anyMethod(class, name, signature)
 		if err != nil {
 			return err

@@ -82,7 +82,7 @@ func (v Value) Decode(target any) error {
 // with lends the value as a local reference, boxed if it is a primitive.
 func (v Value) with(use func(env, jni.Ref) error) error {
 	return openFrame(func(f *Frame) error {
-		e := env{f.thread.env, f}
+		e := f.env()
 		ref, err := e.reference(v)
 		if err != nil {
 			return err

@@ -44,7 +44,7 @@ func encodeValue(v reflect.Value, depth int) cpy.Ptr {
 			return raise(err)
 		}
 		return p
-	case v.Type() == durationType:
+	case v.Type() == durationType && runWithTimedeltas.Load() == cpy.Run():
 		return encodeDuration(time.Duration(v.Int()))
 	case v.CanInt():
 		return cpy.Int(v.Int())

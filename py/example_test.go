@@ -125,7 +125,7 @@ func ExampleScope() {
 }
 
 func ExampleCallContext() {
-	check(py.Start(py.Config{}))
+	check(py.Start(py.Config{Timedeltas: true}))
 
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()

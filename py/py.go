@@ -21,7 +21,7 @@
 //	struct                    dict of the exported fields, named by a `py:"name"` tag or as in Go;
 //	                          from a mapping, or else from attributes
 //	time.Time                 an aware datetime, with the same offset (nanoseconds are an error: use Truncate)
-//	time.Duration             timedelta (likewise); from an int of nanoseconds too
+//	time.Duration             int of nanoseconds, or with [Config.Timedeltas] a timedelta (likewise); from both
 //	*big.Int                  int
 //	iter.Seq[T]               a generator, as is an iter.Seq2[T, error]; [Items] goes the other way
 //	pointer                   what it points to
@@ -60,6 +60,9 @@ type Config struct {
 	// Properties holds settings by the names that they have in Java, such as PyObject.cleanup.
 	// They beat the system properties of a JVM that package bridge has joined.
 	Properties map[string]string
+	// Timedeltas makes each time.Duration a timedelta in Python, and not an int of nanoseconds.
+	// It holds until Stop, and takes effect even if the interpreter runs already.
+	Timedeltas bool
 }
 
 // Start starts the interpreter, unless it runs. It may be started again after Stop, though
@@ -70,7 +73,10 @@ func Start(config Config) error {
 		return err
 	}
 	s.Python = cmp.Or(config.Python, s.Python)
-	return interp.Start(s)
+	if err = interp.Start(s); err == nil && config.Timedeltas {
+		runWithTimedeltas.Store(cpy.Run())
+	}
+	return err
 }
 
 // Stop waits for calls in flight, runs Python's exit handlers and finalises the interpreter.

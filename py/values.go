@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"reflect"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/gojpy/gojpy/internal/abi"
@@ -17,6 +18,9 @@ var (
 	durationType = reflect.TypeFor[time.Duration]()
 	bigIntType   = reflect.TypeFor[big.Int]()
 )
+
+// runWithTimedeltas is the latest run for which Config.Timedeltas was set.
+var runWithTimedeltas atomic.Uint32
 
 func tooFine(value any) cpy.Ptr {
 	return cpy.Raise(cpy.ValueError, "Python cannot hold the nanoseconds of the Go %T %[1]v (use Truncate(time.Microsecond))", value)

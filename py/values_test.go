@@ -33,6 +33,7 @@ func TestRandomNestedValuesComeBackUnchanged(t *testing.T) {
 
 func TestTimesAndBigIntsArePythonsOwn(t *testing.T) {
 	start(t)
+	require.NoError(t, py.Start(py.Config{Timedeltas: true}))
 	exec(t, "from datetime import *")
 	noon := time.Date(2020, 1, 2, 12, 0, 0, 5000, time.FixedZone("", -3600))
 	assert.Equal(t, "2020-01-02 12:00:00.000005-01:00", apply[string](t, "str", noon))
