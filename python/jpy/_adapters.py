@@ -21,6 +21,10 @@ _HAVE_ITEMS = (
 
 def iterate(value: Any) -> object:
     """Return an iterator, or None for what would not become a Java list either, such as a str or a dict."""
+    if hasattr(type(value), "__aiter__") and not hasattr(type(value), "__iter__"):
+        from ._loop import Items
+
+        return Items(aiter(value))
     return iter(value) if hasattr(type(value), "__next__") or classify(value, {})[0] & 0xFF in _HAVE_ITEMS else None
 
 

@@ -151,8 +151,8 @@ public final class Bridge {
    * stay linked to the object:
    *
    * <ul>
-   *   <li>An {@code Iterator} or a {@code Stream} reads an iterable item by item. It is {@code
-   *       AutoCloseable}, and closing it closes a generator.
+   *   <li>An {@code Iterator} or a {@code Stream} reads an iterable, even an asynchronous one, item
+   *       by item. It is {@code AutoCloseable}, and closing it closes a generator.
    *   <li>An {@code AutoCloseable} or {@link Entered} enters a context manager.
    *   <li>A {@code CompletableFuture} runs a coroutine on the bridge's event loop. Cancelling
    *       either cancels the other.
