@@ -2,12 +2,12 @@ package jvm
 
 import (
 	"runtime"
-	"runtime/metrics"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/gojpy/gojpy/internal/java/jni"
+	"github.com/gojpy/gojpy/internal/platform"
 )
 
 // Go's collector sees a few bytes for each Object, and so may have no reason to run while dropped ones fill
@@ -34,8 +34,6 @@ const (
 	lookEvery = 200 * time.Microsecond
 	// Up to many open Objects may be only those of calls in flight. Up to few are not worth a collection.
 	many, few = 16, 2
-	// cleanupPatience bounds the wait for Go's cleanups, which may be stuck behind one of the program's own.
-	cleanupPatience = 100 * time.Millisecond
 )
 
 var (
@@ -91,7 +89,7 @@ func (l *ledger) look() {
 		return
 	}
 	before := l.dropped.Load()
-	collectGo()
+	platform.CollectGo()
 	l.fewest.Store(l.open.Load())
 	if l.low = used; l.dropped.Load() == before {
 		l.futile, l.futileAt = used, before
@@ -137,19 +135,4 @@ func javaHeap() (used, limit int64, ok bool) {
 		e.DeleteLocalRef(e.TakeException())
 	}
 	return used, limit, ok && used >= 0
-}
-
-// collectGo returns when the cleanups that the collection queued have run, or have stopped running.
-func collectGo() {
-	runtime.GC()
-	counts := []metrics.Sample{{Name: "/gc/cleanups/queued:cleanups"}, {Name: "/gc/cleanups/executed:cleanups"}}
-	metrics.Read(counts)
-	queued, executed := counts[0].Value.Uint64(), counts[1].Value.Uint64()
-	for moved := time.Now(); executed < queued && time.Since(moved) < cleanupPatience; {
-		time.Sleep(lookEvery)
-		metrics.Read(counts)
-		if now := counts[1].Value.Uint64(); now > executed {
-			executed, moved = now, time.Now()
-		}
-	}
 }

@@ -24,10 +24,10 @@ func CallContext[T any](ctx context.Context, function *Object, args ...any) (res
 // sees KeyboardInterrupt at its next instruction, so a blocking call in C finishes first.
 // The error is then both the context's and Python's.
 //
-// If ctx ends during the wait for the GIL, HoldContext returns its cause at once and never calls f.
-// No thread can give up that wait, so another goroutine waits and calls f, and hands back any panic.
-// A caller that is locked to its thread, as in a Scope or a callback, calls f itself. It may return
-// late, if another thread takes the GIL just as that has become free.
+// If ctx ends during the wait for the GIL, HoldContext returns its cause and never calls f. No thread can
+// give up that wait. So while other goroutines use Python, a new one waits and calls f, and hands back any
+// panic, and HoldContext returns at once. A caller that is alone, or locked to its thread as in a Scope or
+// a callback, waits and calls f itself. It returns late if another thread gets the GIL first and keeps it.
 func HoldContext(ctx context.Context, f func(*GIL) error) error {
 	if ctx.Done() == nil {
 		return Hold(f)
@@ -36,9 +36,12 @@ func HoldContext(ctx context.Context, f func(*GIL) error) error {
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		interruption := interp.Interruptible()
-		defer interruption.End()
-		defer context.AfterFunc(ctx, interruption.Fire)()
+		alarm, err := interp.NewAlarm()
+		if err != nil {
+			return err
+		}
+		defer alarm.End()
+		defer context.AfterFunc(ctx, alarm.Ring)()
 		return withToken(f)
 	})
 	if err != nil && ctx.Err() != nil && !errors.Is(err, context.Cause(ctx)) {
@@ -52,17 +55,18 @@ func holdUntil(ctx context.Context, f func() error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
+	if entrance.EnterAlone() { // the rest costs ten times as much
+		defer entrance.Leave()
+		return holdEntered(0, f)
+	}
+	if cpy.HasGIL() {
+		return hold(0, f)
+	}
 	if !platform.LockedToThread() {
-		return holdElsewhere(ctx, func() error {
-			err := f()
-			if ctx.Err() != nil { // only here is there surely no outer context, whose interruption this could swallow
-				cpy.Settle(interp.Support(), "do_nothing")
-			}
-			return err
-		})
+		return holdElsewhere(ctx, f)
 	}
 	// The gate may refuse another thread and yet admit this one, so only the context's error counts.
-	if !cpy.HasGIL() && holdElsewhere(ctx, func() error { return nil }) != nil && ctx.Err() != nil {
+	if holdElsewhere(ctx, func() error { return nil }) != nil && ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	if err := entrance.Enter(ctx); err != nil {

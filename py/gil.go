@@ -4,14 +4,13 @@ import (
 	"errors"
 	"sync/atomic"
 
-	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 	"github.com/gojpy/gojpy/internal/python/interp"
 )
 
 // GIL is the proof that the calling goroutine holds the GIL. It expires with its scope.
 type GIL struct {
-	thread atomic.Int64 // zero while it is no proof
+	thread atomic.Uint64 // zero while it is no proof
 }
 
 // Hold calls f with the GIL. The calls that f makes do not have to wait for it again, though
@@ -23,7 +22,7 @@ func Hold(f func(*GIL) error) error {
 
 func withToken(f func(*GIL) error) error {
 	g := new(GIL)
-	g.thread.Store(int64(platform.ThreadID()))
+	g.thread.Store(cpy.Ident())
 	defer g.thread.Store(0)
 	return f(g)
 }
@@ -44,7 +43,7 @@ func holdEntered(run uint32, f func() error) (failure error) {
 }
 
 func (g *GIL) check() error {
-	if g == nil || g.thread.Load() != int64(platform.ThreadID()) || !cpy.HasGIL() {
+	if g == nil || g.thread.Load() != cpy.Ident() || !cpy.HasGIL() {
 		return ErrExpired
 	}
 	return nil

@@ -56,7 +56,7 @@ type Host struct {
 	stripes *[abi.Stripes]abi.Stripe // in C's memory, where Java writes to them
 	heap    heap
 
-	interruptions sync.Map // token → *interp.Interruption
+	interruptions sync.Map // token → *interp.Alarm
 	lastToken     atomic.Int64
 
 	observing sync.Once

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/gojpy/gojpy/internal/leaks"
+	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 	"github.com/gojpy/gojpy/internal/python/interp"
 )
@@ -70,7 +71,7 @@ func (h *Host) settle() {
 		interp.CollectPython()
 		before := interp.Stats()
 		if before.Live > h.heap.Handles() {
-			interp.CollectGo()
+			platform.CollectGo()
 		}
 		if h.heap.Handles() > 0 && h.heap.force() {
 			h.Notice()

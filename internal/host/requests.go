@@ -86,8 +86,8 @@ func (r request) answer(which int) any {
 		return r.interruptibly()
 	case abi.AskInterrupt:
 		if found, ok := r.interruptions.Load(r.number); ok {
-			interruption, _ := found.(*interp.Interruption)
-			go interruption.Fire() // the poller serves all threads, so it must not wait for the GIL
+			alarm, _ := found.(*interp.Alarm)
+			alarm.Ring()
 		}
 	case abi.AskWithin:
 		alarm, err := interp.SetAlarm(time.Duration(r.number))
@@ -219,18 +219,15 @@ func (r request) callBack(token int64) any {
 }
 
 func (r request) interruptibly() any {
-	// Entering once gives the thread the Python state that an interruption is aimed at.
-	if err := interp.Hold(cpy.Caller, 0, func() {}); err != nil {
+	alarm, err := interp.NewAlarm()
+	if err != nil {
 		return err
 	}
-	token, interruption := r.lastToken.Add(1), interp.Interruptible()
-	r.interruptions.Store(token, interruption)
+	defer alarm.End()
+	token := r.lastToken.Add(1)
+	r.interruptions.Store(token, alarm)
 	defer r.interruptions.Delete(token)
-	answer := r.callBack(token)
-	if interp.Hold(cpy.Caller, 0, interruption.End) != nil && interp.Assist(interruption.End) != nil {
-		interruption.End() // stopped: the exception went with the thread's state
-	}
-	return answer
+	return r.callBack(token)
 }
 
 // pointers reads a long[] that holds their count, and then them.

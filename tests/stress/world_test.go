@@ -14,6 +14,7 @@ import (
 	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/dev/child"
 	"github.com/gojpy/gojpy/internal/dev/testenv"
+	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/internal/python/interp"
 	"github.com/gojpy/gojpy/internal/settings"
 	"github.com/gojpy/gojpy/jvm"
@@ -83,7 +84,7 @@ func (w *world) settle(t *testing.T) {
 		}
 	}()
 	testenv.Await(t, "all that was dropped is freed", func() bool {
-		interp.CollectGo()
+		platform.CollectGo()
 		w.java("sweep", "()V")
 		must(bridge.CollectCycles())
 		stats := bridge.Stats()

@@ -115,10 +115,11 @@ func (f *findings) checkPython(choice string) {
 
 func (f *findings) checkSettings(options []string) settings.Settings {
 	s, err := settings.Read(settings.FromOptions(settings.WithEnvironment(options)))
-	f.add("settings", err, "%s=%s %s=%s %s=%s %s=%s", settings.CleanupKey, s.Strategy,
-		settings.GILKey, s.Properties()[settings.GILKey],
-		settings.CollectKey, pick(s.Collect, "auto", "never"),
-		settings.CyclesKey, pick(s.AutoCycles, "auto", "manual"))
+	var shown []string
+	for _, key := range []string{settings.CleanupKey, settings.GILKey, settings.CollectKey, settings.CyclesKey} {
+		shown = append(shown, key+"="+s.Properties()[key])
+	}
+	f.add("settings", err, "%s", strings.Join(shown, " "))
 	f.add("strategies", nil, "%s", strategy.Choices("or combine ", ","))
 	for _, message := range settings.Misspelt(settings.Names(settings.WithEnvironment(options))) {
 		f.note("settings", "%s", message)
@@ -127,13 +128,6 @@ func (f *findings) checkSettings(options []string) settings.Settings {
 		f.note("settings", "%s displaces %s", settings.OverrideVariable, strings.Join(s.Overridden, ", "))
 	}
 	return s
-}
-
-func pick(first bool, a, b string) string {
-	if first {
-		return a
-	}
-	return b
 }
 
 func (f *findings) checkClassPath(entries []string, jar string) {

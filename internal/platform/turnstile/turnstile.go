@@ -51,6 +51,9 @@ func (t *Turnstile) Enter(ctx context.Context) error {
 	return t.wait(ctx)
 }
 
+// EnterAlone takes a place only if nobody is inside.
+func (t *Turnstile) EnterAlone() bool { return t.inside.CompareAndSwap(0, 1) }
+
 // Leave gives a place up.
 func (t *Turnstile) Leave() {
 	if inside := t.inside.Add(-1); t.waiting.Load() > 0 {

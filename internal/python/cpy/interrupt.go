@@ -56,10 +56,13 @@ func Ident() uint64 { return uint64(C.cpy_self().ident) }
 // HasState reports whether the calling thread has a Python state in this run. It needs no GIL.
 func HasState() bool { return CurrentGate() == Open && C.PyGILState_GetThisThreadState() != 0 }
 
-// Settle follows the calling thread's Withdraw, and names a Python function that does nothing.
-// Before 3.13, once an exception has been aimed or withdrawn, every thread takes the slow way
-// round its loops until one is really raised.
+// Settle follows the calling thread's Withdraw, and calls a Python function that tidies up, unless the thread is
+// still interrupted. It first calls it only to raise: before 3.13, once an exception has been aimed or
+// withdrawn, every thread takes the slow way round its loops until one is really raised.
 func Settle(module Ptr, function string) {
+	quiet := (*int32)(&C.cpy_self().quiet) // or this could swallow an interruption that comes now
+	atomic.AddInt32(quiet, 1)
+	defer atomic.AddInt32(quiet, -1)
 	if Interrupted() {
 		return
 	}
@@ -67,6 +70,8 @@ func Settle(module Ptr, function string) {
 	if module.Call(function).Discard() {
 		C.PyThreadState_SetAsyncExc(C.cpy_self().ident, 0)
 	}
+	ClearError()
+	module.Call(function).Discard()
 	ClearError()
 }
 

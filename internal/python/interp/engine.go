@@ -3,7 +3,6 @@ package interp
 import (
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -145,7 +144,7 @@ func (memory) CollectGo() time.Duration {
 	var before, after debug.GCStats
 	forcedGo.Add(1)
 	debug.ReadGCStats(&before)
-	CollectGo()
+	platform.CollectGo()
 	debug.ReadGCStats(&after)
 	return after.PauseTotal - before.PauseTotal
 }
@@ -154,17 +153,5 @@ func (memory) CollectGo() time.Duration {
 func CollectPython() {
 	if !Support().Call("collect").Discard() {
 		cpy.ReportError()
-	}
-}
-
-// CollectGo runs Go's collector, and waits until the handles that it found dead are queued.
-func CollectGo() {
-	runtime.GC()
-	// The wait is bounded, because the program's own cleanups may want the GIL that we hold.
-	counts := []metrics.Sample{{Name: "/gc/cleanups/queued:cleanups"}, {Name: "/gc/cleanups/executed:cleanups"}}
-	for deadline := time.Now().Add(50 * time.Millisecond); time.Now().Before(deadline); time.Sleep(50 * time.Microsecond) {
-		if metrics.Read(counts); counts[1].Value.Uint64() >= counts[0].Value.Uint64() {
-			return
-		}
 	}
 }
