@@ -38,10 +38,13 @@ type Error struct {
 
 // Error returns the last line of the traceback. For a missing module it adds which Python was searched.
 func (e *Error) Error() string {
-	if e.Message == "" {
+	switch {
+	case e.Message == "":
 		return e.Type
+	case e.advice != "":
+		return e.Type + ": " + e.Message + " (" + e.advice + ")"
 	}
-	return e.Type + ": " + e.Message + e.advice
+	return e.Type + ": " + e.Message
 }
 
 // Unwrap returns the Go error that the exception stands for, or else its cause or context.
@@ -54,17 +57,13 @@ const longestChain = 32
 func errorFrom(exception cpy.Ptr, outer ...cpy.Ptr) *Error {
 	e := &Error{Type: exception.TypeName(), Value: adoptInto(nil, exception, cpy.Run())}
 	description := interp.Support().Call("describe", exception.Retain())
-	var texts [3]string
+	var texts [4]string
 	if decodeInto(description, &texts) {
-		e.Type, e.Message, e.Traceback = texts[0], texts[1], texts[2]
+		e.Type, e.Message, e.Traceback, e.advice = texts[0], texts[1], texts[2], texts[3]
 	} else {
 		cpy.ClearError() // out of memory or stack, so the type's name must do
 	}
 	description.Release()
-	if python, ok := interp.Python(); ok && e.Type == "ModuleNotFoundError" {
-		e.advice = " (searched " + python.Executable +
-			"; install the module there, or choose another Python with py.Config.Python or GOJPY_PYTHON)"
-	}
 
 	if e.cause = carriedBy(exception); e.cause != nil {
 		return e

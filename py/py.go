@@ -107,11 +107,9 @@ func Exec(statements string) error {
 }
 
 func runInMain(builtin, source string) cpy.Ptr {
-	builtins, main := cpy.AddModule("builtins"), cpy.AddModule("__main__")
+	builtins := cpy.AddModule("builtins")
 	defer builtins.Release()
-	defer main.Release()
-	namespace := main.Attr("__dict__")
-	return builtins.Call(builtin, cpy.Str(source), namespace)
+	return builtins.Call(builtin, cpy.Str(source), interp.Support().Call("main_globals"))
 }
 
 // From converts a Go value.

@@ -128,6 +128,6 @@ func TestAMissingModuleSaysWhichPythonWasSearched(t *testing.T) {
 	start(t)
 	_, err := py.Import("absent_module")
 	assert.Equal(t, "No module named 'absent_module'", caught(t, err, "ModuleNotFoundError", "").Message)
-	assert.ErrorContains(t, err, "searched "+value[string](t, "sys.executable"))
+	assert.ErrorContains(t, err, " at "+value[string](t, "sys.executable"))
 	assert.Equal(t, 1, strings.Count(err.Error(), "GOJPY_PYTHON"))
 }

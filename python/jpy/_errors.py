@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import sys
-
 from _gojpy import JType
-from _gojpy_support import cause, drop_import_lock, summarise
+from _gojpy_support import advise, cause, drop_import_lock, summarise
 
 from . import _abi
 from ._protocols import hold_gil, java
@@ -80,14 +78,9 @@ def to_java(error: BaseException) -> Any:
 
 
 def hint(chain: list[BaseException]) -> str:
-    """If one of the errors is a missing module, say where it was looked for. A Java program does not show that."""
-    if not any(isinstance(error, ModuleNotFoundError) for error in chain):
-        return ""
-    return (
-        f"gojpy searched Python {sys.version.split()[0]} at {sys.executable}. Install the module there, "
-        "add its folder with PyLib.startPython(folder), "
-        "or choose another Python with -Dgojpy.python=PATH or the variable GOJPY_PYTHON.\n"
-    )
+    """Return advice for a Java program, or nothing."""
+    advice = advise(chain, "-Dgojpy.python=PATH")
+    return advice and f"gojpy {advice}. PyLib.startPython(folder) adds a folder of modules.\n"
 
 
 def _throwable(error: BaseException) -> Any:

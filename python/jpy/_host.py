@@ -8,6 +8,7 @@ from builtins import callable, delattr, getattr, hash, next, repr, setattr, str,
 
 import _gojpy
 import _gojpy_support
+from _gojpy_support import main_globals as main_globals
 
 from . import _abi
 from ._protocols import plain_number
@@ -200,10 +201,6 @@ def prepend_paths(*folders: str | None) -> None:
 def extend_path(folder: str, prepend: bool) -> list[str]:
     sys.path.insert(0 if prepend else len(sys.path), folder)
     return sys.path
-
-
-def main_globals() -> dict[str, Any]:
-    return vars(sys.modules["__main__"])
 
 
 def current_globals() -> object:

@@ -6,8 +6,9 @@ import ast
 import builtins
 import sys
 import threading
+import types
 from functools import partial
-from types import FunctionType
+from types import FunctionType, ModuleType
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
     from typing import Any
 
 _OUTPUT = "__output__"  # The variable that holds a namespace's two Java consumers.
+_MAIN = "".join(("__main", "__"))  # The name of each namespace, which is told from any other by its identity.
+_LAZY: Any = getattr(types, "LazyImportType", None)  # What a lazy import leaves in a variable, from 3.15.
 _installing = threading.Lock()
 
 
@@ -29,13 +32,26 @@ class Namespace:
             self.__dict__.clear()
 
 
+class _Resolving(Namespace):
+    """Carries lazy imports out, as a module does. That is slower, so it is only for a namespace that has some."""
+
+    __slots__ = ()
+
+    def __getattribute__(self, name: str) -> Any:
+        return _resolved(object.__getattribute__(self, name))
+
+
+def _resolved(value: Any) -> Any:
+    return value.resolve() if type(value) is _LAZY else value
+
+
 class _Captured(Namespace):
     """Puts a frame with the variables under each call of a proxy, since the function may be an imported one."""
 
     __slots__ = ()
 
     def __getattribute__(self, name: str) -> Any:
-        found = object.__getattribute__(self, name)
+        found = _resolved(object.__getattribute__(self, name))
         if name.startswith("__") or not callable(found):
             return found
         return partial(FunctionType(_call.__code__, self.__dict__), found)
@@ -43,6 +59,33 @@ class _Captured(Namespace):
 
 def _call(function: Any, *args: object) -> object:
     return function(*args)
+
+
+class _Main(ModuleType):
+    """Lets __main__ stand for the namespace whose code runs.
+
+    pickle, typing and dataclasses look there for what a namespace defines. Under any other name a pickle
+    would not load in another process, and cloudpickle would leave the code out.
+    """
+
+    __slots__ = ()
+
+    @property
+    def __dict__(self) -> dict[str, Any]:  # type: ignore[override]
+        return _running() or vars(ModuleType)["__dict__"].__get__(self)
+
+    def __getattr__(self, name: str) -> Any:
+        if name in (variables := _running()):
+            return _resolved(variables[name])
+        raise AttributeError(f"module '__main__' has no attribute {name!r}")
+
+
+def _running() -> dict[str, Any]:
+    """Return the variables of the namespace whose code runs, if there is one."""
+    frame: Any = sys._getframe()
+    while frame is not None and frame.f_globals.get("__name__") != _MAIN:
+        frame = frame.f_back
+    return frame.f_globals if frame is not None and frame.f_globals["__name__"] is _MAIN else {}
 
 
 class _Router:
@@ -88,7 +131,9 @@ class _Consumers(tuple["Any", "Any"]):
 
 def make(out: Any, err: Any) -> Namespace:
     """Make a namespace, whose output goes to the Java consumers if there are any."""
-    variables: dict[str, Any] = {"__name__": "__main__", "__builtins__": vars(builtins)}
+    variables: dict[str, Any] = {"__name__": _MAIN, "__builtins__": vars(builtins)}
+    if type(main := sys.modules.get(_MAIN)) is ModuleType:
+        main.__class__ = _Main
     if out is not None:
         variables[_OUTPUT] = _Consumers((out, err))
         with _installing:
@@ -100,8 +145,12 @@ def make(out: Any, err: Any) -> Namespace:
     return made
 
 
-def execute(namespace: Namespace, source: str) -> None:
-    exec(compile(source, "<string>", "exec", dont_inherit=True), namespace.__dict__)
+def execute(namespace: Namespace, source: Any) -> None:
+    try:
+        exec(compile(source, "<string>", "exec", dont_inherit=True), namespace.__dict__)
+    finally:
+        if _LAZY and type(namespace) is Namespace and _LAZY in map(type, namespace.__dict__.copy().values()):
+            namespace.__class__ = _Resolving
 
 
 def evaluate(namespace: Namespace, source: str) -> object:
@@ -114,14 +163,14 @@ def evaluate(namespace: Namespace, source: str) -> object:
         return eval(expression, namespace.__dict__)
     tree: Any = compile(source, "<string>", "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
     last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
-    exec(compile(tree, "<string>", "exec", dont_inherit=True), namespace.__dict__)
+    execute(namespace, tree)
     if last is None:
         return None
     return eval(compile(ast.Expression(last.value), "<string>", "eval", dont_inherit=True), namespace.__dict__)
 
 
 def read(namespace: Namespace, name: str) -> object:
-    return namespace.__dict__[name]
+    return _resolved(namespace.__dict__[name])
 
 
 def write(namespace: Namespace, name: str, value: object) -> None:

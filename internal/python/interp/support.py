@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any
 
+_variables_of: "Callable[[object], dict[str, Any]]" = vars(type(sys))["__dict__"].__get__
+
 
 def prepare(ending: "Callable[[], None]", own_descriptors: "Callable[[], list[int]]", embedded: bool) -> None:
     """Set the interpreter up. `ending` is to run after the program's own exit handlers."""
@@ -137,13 +139,27 @@ def summarise(error: BaseException) -> tuple[str, str]:
     return name, message
 
 
-def describe(error: BaseException) -> tuple[str, str, str]:
-    """Return an exception's type, message and traceback as text."""
+def advise(chain: list[BaseException], setting: str) -> str:
+    """If one of the errors is a missing module, say where it was looked for. Java and Go do not show that."""
+    if not any(isinstance(error, ModuleNotFoundError) for error in chain):
+        return ""
+    return (
+        f"searched Python {sys.version.split()[0]} at {sys.executable}; "
+        f"install the module there, or choose another Python with {setting} or GOJPY_PYTHON"
+    )
+
+
+def describe(error: BaseException) -> tuple[str, str, str, str]:
+    """Return an exception's type, message and traceback as text, and advice for a Go program."""
     import traceback
 
     # Each crossing on the way up from a runaway recursion would format all of it again.
     limit = -30 if isinstance(error, RecursionError) else None
-    return *summarise(error), "".join(traceback.format_exception(error, limit=limit))
+    return (
+        *summarise(error),
+        "".join(traceback.format_exception(error, limit=limit)),
+        advise([error], "py.Config.Python"),
+    )
 
 
 def cause(error: BaseException) -> BaseException | None:
@@ -156,8 +172,13 @@ def cause(error: BaseException) -> BaseException | None:
 def module_roots() -> list[object]:
     """List the imported modules and their namespaces, where a walk of the heap can stop."""
     modules = [module for module in list(sys.modules.values()) if issubclass(type(module), type(sys))]
-    # A lazy module would load if it were asked for its namespace in the usual way.
-    return [*modules, *(type(sys).__getattribute__(module, "__dict__") for module in modules)]
+    return [*modules, *map(_variables_of, modules)]  # Under vars, a lazy module would load.
+
+
+def main_globals() -> "dict[str, Any]":
+    """Return the variables of __main__ itself. Under a namespace's code, vars would give the namespace's."""
+    main = sys.modules["__main__"]
+    return _variables_of(main) if issubclass(type(main), type(sys)) else vars(main)
 
 
 def collect() -> None:
@@ -178,10 +199,6 @@ def is_exactly(value: "Any", double: float) -> bool:
         return bool(value == double or (value != value and not getattr(value, "imag", 0)))
     # An array or a tensor of one item gives that. Of any other object, __float__ is all that is known.
     return not hasattr(value, "item") or is_exactly(value.item(), double)
-
-
-def do_nothing() -> None:
-    """Give a pending interruption an instruction to be raised at."""
 
 
 def locate(error: BaseException, step: str) -> None:
