@@ -9,7 +9,7 @@ from ._forms import by_items, classify
 from ._libraries import AnyMap
 from ._objects import as_actual
 from ._protocols import plain_number
-from ._values import Mismatch, Target, to_java
+from ._values import Mismatch, Target, java, to_java
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
@@ -45,6 +45,7 @@ def retry(earlier: BaseException, number: int, owner: type, name: str, bound: bo
             plain[at] = copy
             copies.append((args[at], copy, bytes(memoryview(copy))))
     is_array = False
+    watched: list[tuple[object, int]] = []  # The arrays that are mere copies, with their fingerprints.
 
     def convert(variant: int, parameter: int, array: bool, at: int, spread: bool) -> object:
         nonlocal is_array
@@ -53,12 +54,16 @@ def retry(earlier: BaseException, number: int, owner: type, name: str, bound: bo
         made = to_java(value, _target(variant, parameter, owner), f"argument {parameter + 1}")
         if isinstance(value, bytearray) and _gojpy.extends(made[0], _gojpy.find_type("java.nio.ByteBuffer")):
             copies.append((value, made[0].array(), bytes(value)))  # A channel reads into it, say.
+        elif array:
+            watched.append((made[0], java.fingerprint(made[0])))
         return made
 
     try:
         answer = _gojpy.call_widely(number, convert, *args, *plain, *forms)
         is_tie = isinstance(answer, str) or answer is None and str(earlier).startswith("ambiguous")
         if is_tie and any([_look_inside(at, plain, forms) for at in range(len(args))]):
+            arrays = [p for p, arg in zip(plain, args, strict=True) if p is not arg and isinstance(p, _gojpy.JType)]
+            watched += [(each, java.fingerprint(each)) for each in arrays]
             answer = _gojpy.call_widely(number, convert, *args, *plain, *forms) or answer
     except Mismatch as mismatch:
         if not is_array:
@@ -69,6 +74,9 @@ def retry(earlier: BaseException, number: int, owner: type, name: str, bound: bo
             if bytes(memoryview(copy)) != given:
                 original[:] = copy
     if isinstance(answer, tuple):
+        if any(java.fingerprint(made) != before for made, before in watched):
+            lost = f"what {name} wrote to its copy of an argument is lost (pass a jpy.array to keep it)"
+            __import__("warnings").warn(lost, RuntimeWarning, stacklevel=3)
         return answer[0]
     if answer is not None:
         vars(earlier).setdefault("__notes__", []).append(answer)
@@ -93,7 +101,8 @@ def _is_mappings_get(name: str, receiver: Any, *args: object) -> bool:
     """Libraries call get(key, default) on whatever is a Mapping. That is Python's, unless the class has its own."""
     if name != "get" or len(args) != 2 or not issubclass(type(receiver), AnyMap):
         return False
-    return all(method.param_count == 1 for method in type(as_actual(receiver) or receiver).get.methods)
+    get = type(as_actual(receiver) or receiver).get
+    return isinstance(get, _gojpy.JOverloadedMethod) and all(method.param_count == 1 for method in get.methods)
 
 
 def _on_actual_class(earlier: BaseException, name: str, receiver: Any, *args: object) -> object:

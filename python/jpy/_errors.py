@@ -95,7 +95,11 @@ def _format(error: BaseException) -> str:
     alone = cause(error) is None and not isinstance(error, NameError) and not hasattr(type(error), "subgroup")
     if alone and _throwable(error) is None:
         frames = _format_frames(error.__traceback__)
-        return (frames and "Traceback (most recent call last):\n") + frames + "".join(traceback.format_exception_only(error))
+        return (
+            (frames and "Traceback (most recent call last):\n")
+            + frames
+            + "".join(traceback.format_exception_only(error))
+        )
     # Each crossing on the way up from a runaway recursion would format all of it again.
     if _has_brief_history(error):
         return "".join(traceback.format_exception(error, limit=-_DEEPEST_STACK))

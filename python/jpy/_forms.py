@@ -6,7 +6,7 @@ from _collections_abc import Mapping, Set
 from _operator import index
 from array import array
 
-from _gojpy import JType
+from _gojpy import JType, find_type
 from _gojpy_support import is_exactly
 
 from . import _abi
@@ -161,6 +161,8 @@ def by_items(value: Any) -> int | type | None:
     while (kinds := set(map(type, items))) and kinds <= {list, tuple} and dimensions < _abi.DEEPEST_VALUE:
         # A row that occurs twice counts once, or a list that holds itself twice would double each time.
         items, dimensions = [item for row in {id(row): row for row in items}.values() for item in row], dimensions + 1
+    if kinds == {str} and dimensions == 1:
+        return find_type("java.lang.String")
     if kinds and dimensions == 1 and all(issubclass(kind, JType) for kind in kinds):
         shared = (base for base in kinds.pop().__mro__ if "__jid__" in vars(base))
         return next((base for base in shared if all(isinstance(item, base) for item in items)), None)

@@ -67,7 +67,7 @@ WIDER = {
     "{}": ANY,
     "[]": [*ANY, "List", "ArrayList"],
     "[65, 66]": [*ANY, "List", "ArrayList", *NUMBERS],
-    "['a', 'b']": [*ANY, "List", "ArrayList"],
+    "['a', 'b']": [*ANY, "List", "ArrayList", "String[]", "Object[]"],
     "([65],)": [*ANY, "List", "ArrayList", "Object[]", "int[][]"],
     "new('java.lang.Integer', 3)": "boolean byte char short int long float double".split(),
     **{value: [*ANY, "List", "ArrayList", *NUMBERS] for value in VALUES if value.startswith("array(")},

@@ -16,7 +16,7 @@ from java.io import ByteArrayInputStream
 from java.lang import Character, ClassCastException, Integer, StringBuilder
 from java.math import BigDecimal, BigInteger
 from java.nio.channels import Channels
-from java.util import ArrayList, HashMap, List, Map, Optional, TreeMap
+from java.util import ArrayList, Arrays, HashMap, List, Map, Optional, TreeMap
 from java.util.function import Supplier
 from java.util.stream import IntStream, Stream
 
@@ -93,6 +93,16 @@ def test_a_matrix_is_not_flattened_in_silence():
         )
         with pytest.raises(RuntimeWarning):
             Shapes.matrix(square)
+
+
+def test_a_write_to_a_converted_array_is_not_lost_in_silence():
+    for items in ([2, 1], ["b", "a"], [BigDecimal.TEN, BigDecimal.ONE]):
+        with pytest.warns(RuntimeWarning, match="what sort wrote to its copy of an argument is lost") as caught:
+            Arrays.sort(items)
+        assert caught[0].filename == __file__
+        with warnings.catch_warnings():
+            warnings.simplefilter("error")
+            assert Arrays.toString(items) == f"[{items[0]}, {items[1]}]"
 
 
 def test_a_channel_reads_into_a_bytearray():

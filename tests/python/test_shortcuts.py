@@ -3,9 +3,10 @@
 import array
 import traceback
 
-import jpy
 import numpy as np
 import pytest
+
+import jpy
 
 PyObject = jpy.get_type("org.jpy.PyObject")
 Mode = jpy.get_type("org.jpy.PyInputMode")
@@ -119,7 +120,11 @@ def test_one_place_can_fail_with_different_messages():
 def test_numpy_ints_in_a_list_keep_their_values(kind):
     ends = [np.iinfo(kind).min, np.iinfo(kind).max]
     assert list(jpy.array("long", [kind(end) for end in ends])) == ends
-    assert list(jpy.array("double", [kind(7), np.array(8, kind), np.array(9, np.dtype(kind).newbyteorder())])) == [7, 8, 9]
+    assert list(jpy.array("double", [kind(7), np.array(8, kind), np.array(9, np.dtype(kind).newbyteorder())])) == [
+        7,
+        8,
+        9,
+    ]
 
 
 def test_numpy_scalars_that_do_not_fit_are_refused():

@@ -237,7 +237,14 @@ final class Protocols {
   }
 
   /** The four parameters in the middle are those of the exception's own link. */
-  public static Throwable fromPython(String kind, String message, String type, String text, String[] frames, PyObject value, Throwable cause) {
+  public static Throwable fromPython(
+      String kind,
+      String message,
+      String type,
+      String text,
+      String[] frames,
+      PyObject value,
+      Throwable cause) {
     return Errors.fromPython(kind, message, link(type, text, frames, value, null), cause);
   }
 

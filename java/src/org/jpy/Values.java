@@ -3,6 +3,7 @@ package org.jpy;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Type;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -114,6 +115,19 @@ final class Values {
     } catch (Refusal e) {
       throw e.under(name);
     }
+  }
+
+  /** Returns a number that changes, all but surely, when an array or one of its rows is written. */
+  public static int fingerprint(Object array) {
+    if (!(array instanceof Object[] items)) {
+      return Arrays.deepHashCode(new Object[] {array});
+    }
+    boolean rows = items.getClass().getComponentType().isArray();
+    int sum = 0;
+    for (Object item : items) {
+      sum = 31 * sum + (rows ? fingerprint(item) : System.identityHashCode(item));
+    }
+    return sum;
   }
 
   /** Returns a value as the parts of a tape. */
