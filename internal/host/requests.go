@@ -90,12 +90,13 @@ func (r request) answer(which int) any {
 			alarm.Ring()
 		}
 	case abi.AskWithin:
+		hadTurn := int64(jni.Bool(cpy.HasState()))
 		alarm, err := interp.SetAlarm(time.Duration(r.number))
 		if err != nil {
 			return err
 		}
 		defer alarm.End()
-		return r.callBack(0)
+		return r.callBack(hadTurn)
 	case abi.AskSpare:
 		return int64(interp.SpareAlarms(time.Duration(r.number)))
 	case abi.AskAllocate:

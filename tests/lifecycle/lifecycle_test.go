@@ -62,7 +62,7 @@ func TestLifecycle(t *testing.T) {
 	sources, err := filepath.Glob(testenv.Path(t, "tests/junit/lifecycle/*.java"))
 	require.NoError(t, err)
 	junit := testenv.Maven(t, toolchain.JUnitConsole)
-	classes := testenv.CompileFiles(t, junit, sources...)
+	classes := testenv.CompileFiles(t, junit, append(sources, testenv.Path(t, "tests/junit/org/jpy/Backstage.java"))...)
 	h := host{strings.Join([]string{classes, testenv.Path(t, "tests/junit"), junit}, string(os.PathListSeparator))}
 
 	parallel(t, "switches", h.switchesSelectWhatThePairSays)

@@ -43,10 +43,12 @@ public class ConstructorTest {
     boolean hold = Probe.holdsGil();
     assertEquals(
         System.getProperty("expected.gil", hold ? "hold" : "drop"), hold ? "hold" : "drop");
-    long waited = Probe.stat("gil_wait_constructor_ns");
     if (init && !hold) {
-      Probe.await("a constructor is seen to block", ConstructorTest::blocksBehindARival);
-      assertTrue(Probe.stat("gil_wait_constructor_ns") > waited);
+      long waited = Probe.stat("gil_wait_constructor_ns");
+      // One that has lost its core on the way looks blocked too, but has not begun to count.
+      Probe.await(
+          "a constructor is seen to block, and its wait is counted",
+          () -> blocksBehindARival() && Probe.stat("gil_wait_constructor_ns") > waited);
     } else {
       for (int i = 0; i < 3; i++) {
         assertFalse(blocksBehindARival());
@@ -93,6 +95,7 @@ public class ConstructorTest {
   private static boolean isCleaning(Thread thread) {
     StackTraceElement[] stack = thread.getStackTrace();
     return stack[0].isNativeMethod()
+        && stack[0].getClassName().equals("org.jpy.Natives")
         && Arrays.stream(stack)
             .anyMatch(frame -> frame.toString().contains("org.jpy.PyObject.<init>"));
   }

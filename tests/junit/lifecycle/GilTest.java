@@ -12,7 +12,9 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.regex.Pattern;
 import org.gojpy.Bridge;
+import org.jpy.Backstage;
 import org.jpy.PyLib;
 import org.jpy.PyObject;
 import org.junit.jupiter.api.BeforeEach;
@@ -28,6 +30,10 @@ public class GilTest {
       return Probe.number("count_down", this, n, divisor);
     }
   }
+
+  /** From 20 ms, which is more than a step of the counters' clock. */
+  private static final Pattern LONG_WAIT =
+      Pattern.compile("waits for the GIL to (call|close) .*([2-9]\\dms|\\d{3}ms|\\ds) so far");
 
   GilTest() {}
 
@@ -100,25 +106,16 @@ public class GilTest {
 
   private static void assertWaitCounts(String counter, Runnable contender) {
     long before = Probe.stat(counter);
-    Probe.join(
-        PyLib.ensureGil(
-            () -> {
-              FutureTask<Void> task = new FutureTask<>(contender, null);
-              Thread thread = new Thread(task);
-              thread.start();
-              Probe.await("it is in the bridge", () -> isInBridge(thread));
-              Probe.pause(20);
-              assertFalse(task.isDone());
-              return task;
-            }));
+    FutureTask<Void> task = new FutureTask<>(contender, null);
+    Runnable hold =
+        () -> {
+          new Thread(task).start();
+          Probe.await("it has waited", () -> LONG_WAIT.matcher(Backstage.stacks()).find());
+          assertFalse(task.isDone());
+        };
+    Probe.number("run_with_the_gil", new Task(hold));
+    Probe.join(task);
     assertTrue(Probe.stat(counter) > before, counter);
-  }
-
-  private static boolean isInBridge(Thread thread) {
-    StackTraceElement[] stack = thread.getStackTrace();
-    return stack.length > 0
-        && stack[0].isNativeMethod()
-        && stack[0].getClassName().startsWith("org.jpy.");
   }
 
   @Test

@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.fail;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.lang.reflect.Method;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -23,6 +22,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.gojpy.Bridge;
+import org.jpy.Backstage;
 import org.jpy.PyInputMode;
 import org.jpy.PyLib;
 import org.jpy.PyModule;
@@ -114,24 +114,13 @@ final class Probe {
       kept.add(maker.get());
     }
     System.gc();
-    noticeTheDead();
+    Backstage.noticeTheDead();
     long noticedAfter = stat("noticed") + count; // Unlike "live", no destructor can set it back.
     kept.clear();
     System.gc();
     await(
         "the handles are queued",
         () -> stat("noticed") >= noticedAfter && unaccounted() <= Stall.stalled());
-  }
-
-  /** Queues the handles that have died so far, which no public method does without releasing. */
-  private static void noticeTheDead() {
-    try {
-      Method scan = Class.forName("org.jpy.Noticer").getDeclaredMethod("scan");
-      scan.setAccessible(true);
-      scan.invoke(null);
-    } catch (ReflectiveOperationException e) {
-      throw new AssertionError(e);
-    }
   }
 
   static void drain() {
@@ -170,8 +159,12 @@ final class Probe {
     }
   }
 
+  /** Lasts its time, though a lock or a future may have left the thread a permit. */
   static void pause(long millis) {
-    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(millis));
+    long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
+    for (long left; (left = end - System.nanoTime()) > 0; ) {
+      LockSupport.parkNanos(left);
+    }
   }
 
   /** Runs a task on a new daemon thread. */

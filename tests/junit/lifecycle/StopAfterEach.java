@@ -2,6 +2,7 @@ package lifecycle;
 
 import static org.junit.jupiter.api.Assertions.assertFalse;
 
+import org.jpy.Backstage;
 import org.jpy.PyLib;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -12,5 +13,7 @@ public final class StopAfterEach implements AfterEachCallback {
   public void afterEach(ExtensionContext context) {
     PyLib.stopPython();
     assertFalse(PyLib.isPythonRunning());
+    Backstage
+        .closeAllHandles(); // A thread that is slow to end would drop some during the next test.
   }
 }

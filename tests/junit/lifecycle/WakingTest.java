@@ -8,7 +8,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.locks.LockSupport;
 import org.gojpy.Bridge;
 import org.gojpy.Namespace;
 import org.jpy.PyLib;
@@ -92,11 +91,10 @@ class WakingTest {
     Future<String> call = awaitInPython();
     Runnable late =
         () -> {
-          LockSupport.parkNanos(Duration.ofMillis(300).toNanos());
+          Probe.pause(300);
           future.complete("done");
         };
     assertThrows(TimeoutException.class, () -> Bridge.within(Duration.ofMillis(200), late));
-    future.complete("done"); // in case the body never began
     assertEquals("done", Probe.join(call));
   }
 }

@@ -80,6 +80,11 @@ def run(task):
     return 0
 
 
+def run_with_the_gil(task):
+    with jpy.hold_gil():
+        return run(task)
+
+
 def store(items):
     items.add(jpy.convert(Counted(), "org.jpy.PyObject"))
 

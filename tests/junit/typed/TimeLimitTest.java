@@ -16,6 +16,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.gojpy.Bridge;
 import org.gojpy.Entered;
 import org.gojpy.PythonException;
+import org.jpy.Backstage;
 import org.jpy.KeyError;
 import org.jpy.PyLib;
 import org.jpy.PyObject;
@@ -29,6 +30,8 @@ class TimeLimitTest extends Base {
     void spin();
 
     long count(long n);
+
+    void resumeAndSpin();
 
     void stubborn();
 
@@ -46,15 +49,18 @@ class TimeLimitTest extends Base {
         implement(
             Work.class,
             """
-            import contextlib, time
+            import contextlib, jpy, time
+            resume_limits = jpy.get_type('org.jpy.Backstage').resumeLimits
             log = []
             def spin():
                 while True: pass
             def count(n): return sum(1 for _ in range(n))
+            def resumeAndSpin():
+                resume_limits()
+                while True: pass
             def stubborn():
-                for _ in range(2):
-                    try: spin()
-                    except BaseException: log.append('caught')
+                try: resumeAndSpin()
+                except BaseException: spin()
             @contextlib.contextmanager
             def resource():
                 yield
@@ -69,21 +75,36 @@ class TimeLimitTest extends Base {
     assertThrows(TimeoutException.class, () -> Bridge.within(Duration.ZERO, () -> fail("it ran")));
   }
 
+  /** Returns the cause of the timeout. Nothing is interrupted until the body resumes the limits. */
+  private static Throwable outlast(Runnable body) {
+    Runnable held =
+        () -> {
+          Backstage.holdLimits();
+          body.run();
+        };
+    return fails(TimeoutException.class, "0.03s", () -> Bridge.within(SHORT, held)).getCause();
+  }
+
   @Test
   void aLoopIsEndedAndTheCauseSaysWhere() {
-    Duration limit = Duration.ofMillis(300);
-    Throwable cause =
-        fails(TimeoutException.class, "0.3s", () -> Bridge.within(limit, work::spin)).getCause();
+    Throwable cause = outlast(work::resumeAndSpin);
     assertEquals("KeyboardInterrupt", PythonException.of(cause).getType());
-    assertTrue(cause.getMessage().contains("in spin"), cause::getMessage);
+    assertTrue(cause.getMessage().contains("in resumeAndSpin"), cause::getMessage);
     assertEquals(100_000, work.count(100_000));
   }
 
   @Test
   void catchingTheInterruptionDoesNotHelp() {
+    python.set("second", PythonException.of(outlast(work::stubborn)).getValue());
+    assertPython("(KeyboardInterrupt(), KeyboardInterrupt())", "(second.__context__, second)");
+  }
+
+  @Test
+  void aThreadThatHasUsedPythonBeginsItsBodyHoweverLate() {
+    StringBuilder log = new StringBuilder();
     assertThrows(
-        TimeoutException.class, () -> Bridge.within(Duration.ofMillis(200), work::stubborn));
-    assertPython("['caught', 'caught']", "log");
+        TimeoutException.class, () -> Bridge.within(Duration.ofNanos(1), () -> log.append("ran")));
+    assertEquals("ran", log.toString());
   }
 
   @Test
@@ -131,16 +152,15 @@ class TimeLimitTest extends Base {
 
   @Test
   void aResourceIsFreedAfterTheLimit() {
-    Duration limit = Duration.ofMillis(400);
-    Runnable body =
+    outlast(
         () -> {
           try (Entered<Void> resource = work.resource()) {
             resource.value();
-            outwait(limit.plus(SHORT));
+            Backstage.resumeLimits();
+            outwait(SHORT.multipliedBy(2));
           }
           work.spin();
-        };
-    assertThrows(TimeoutException.class, () -> Bridge.within(limit, body));
+        });
     assertPython("[1000]", "log");
   }
 

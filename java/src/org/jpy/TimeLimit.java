@@ -64,10 +64,10 @@ final class TimeLimit<T> implements LongFunction<T> {
   }
 
   @Override
-  public T apply(long unused) {
+  public T apply(long hadTurn) {
     try {
       // A new thread may have spent the time in waiting for its first turn.
-      return isLate() ? null : body.get();
+      return hadTurn == 0 && isLate() ? null : body.get();
     } finally {
       late = isLate();
     }
