@@ -310,7 +310,13 @@ func TestABurstOfCallsWaitsInGoUnlessTheyWaitForEachOther(t *testing.T) {
 		base := must(jvm.New("java.math.BigInteger", "3"))
 		work := func() { must(jvm.Call[*jvm.Object](base, "pow", 5000)).Close() }
 		work()
-		burst(2000, work)
+		var begun atomic.Int64
+		burst(2000, func() {
+			if begun.Add(1) == 300 { // those who wait for a collection do not wait for each other
+				must(jvm.Call[any]("java.lang.System", "gc"))
+			}
+			work()
+		})
 		t.Log(testenv.OSThreads(t), "threads")
 		assert.Less(t, testenv.OSThreads(t), 500+4*runtime.NumCPU())
 

@@ -39,11 +39,20 @@ func (vm *VM) FrameContext(ctx context.Context, body func(*Frame) error) error {
 }
 
 var entrance = turnstile.Turnstile{Nested: insideFrame, Busy: func() bool {
+	if visitorsRun() {
+		return true
+	}
+	// During a collection they all look blocked. Entering the JVM waits for its end.
+	_ = openFrame(func(*Frame) error { return nil }) // a JVM that has stopped lets nobody wait
+	return visitorsRun()
+}}
+
+func visitorsRun() bool {
 	visits.Lock()
 	threads := slices.Collect(maps.Keys(visits.innermost))
 	visits.Unlock()
 	return platform.AreRunning(threads, runtime.GOMAXPROCS(0))
-}}
+}
 
 // A visit is a stretch of one thread's work that has passed the entrance, and that a context may cut short.
 type visit struct {

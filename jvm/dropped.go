@@ -34,6 +34,8 @@ const (
 	lookEvery = 200 * time.Microsecond
 	// Up to many open Objects may be only those of calls in flight. Up to few are not worth a collection.
 	many, few = 16, 2
+	// cleanupPatience bounds the wait for Go's cleanups, which may be stuck behind one of the program's own.
+	cleanupPatience = time.Second
 )
 
 var (
@@ -89,7 +91,8 @@ func (l *ledger) look() {
 		return
 	}
 	before := l.dropped.Load()
-	platform.CollectGo()
+	runtime.GC()
+	platform.AwaitCleanups(cleanupPatience)
 	l.fewest.Store(l.open.Load())
 	if l.low = used; l.dropped.Load() == before {
 		l.futile, l.futileAt = used, before

@@ -36,7 +36,8 @@ class Counted:
 // start starts the interpreter unless it runs, and gives it a new class Counted. Properties come as key, value, …
 func start(t *testing.T, properties ...string) {
 	t.Helper()
-	config := py.Config{Properties: map[string]string{}}
+	// With the usual budget, a busy machine would rule out the collections that a free-threaded build needs.
+	config := py.Config{Properties: map[string]string{"gojpy.pause_millis": "10000"}}
 	for i := 0; i < len(properties); i += 2 {
 		config.Properties[properties[i]] = properties[i+1]
 	}

@@ -31,6 +31,7 @@ func abandon(t *testing.T, class string, count int) {
 func awaitNoticed(t *testing.T, count int64) {
 	t.Helper()
 	testenv.AwaitCollecting(t, "the handles are queued", func() bool { return interp.Stats().Backlog == count })
+	interp.CollectGo() // the last is counted just before it is queued
 }
 
 func TestCloseReleasesAtOnceAndOnlyOnce(t *testing.T) {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/dev/testenv"
-	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/py"
 )
 
@@ -114,7 +113,7 @@ func TestAKeptObjectMayBeDropped(t *testing.T) {
 	testenv.InChild(t, func() {
 		start(t, "PyObject.cleanup", "manual")
 		scope(t, func(s *py.Handles) { s.Keep(named(t, "kept")) })
-		platform.CollectGo()
+		awaitNoticed(t, 1)
 		assert.Equal(t, 1, py.Cleanup())
 		assert.Equal(t, "kept", dead(t))
 	})

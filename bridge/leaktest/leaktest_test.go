@@ -3,9 +3,11 @@ package leaktest_test
 import (
 	"fmt"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -72,6 +74,21 @@ func TestCheckFailsExactlyTheTestsThatLeak(t *testing.T) {
 	failure = failureOf(t, func() { require.NoError(t, py.Exec("SEEN.append(jpy.array('long', 1))")) })
 	assert.Regexp(t, `^the test left 1 wrapper alive\n(.*\n)+ +global __main__.SEEN\[…\] ⇒ long\[\]\n.*<module>.*\n.*leaktest_test.Test`, failure)
 	assert.NotContains(t, failure, "py.Object", "that one is older")
+}
+
+func TestADroppedHandleIsNoLeakWhileGosCleanupsAreHeldUp(t *testing.T) {
+	_, err := bridge.Start(bridge.Config{})
+	require.NoError(t, err)
+	assert.Empty(t, failureOf(t, func() {
+		begun := make(chan struct{})
+		runtime.AddCleanup(new([64]byte), func(span time.Duration) {
+			close(begun)
+			time.Sleep(span)
+		}, 500*time.Millisecond)
+		runtime.GC()
+		<-begun
+		eval("{}")
+	}))
 }
 
 func TestOnlyThisPackageImportsTesting(t *testing.T) {

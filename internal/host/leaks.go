@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 
 	"github.com/gojpy/gojpy/internal/leaks"
-	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 	"github.com/gojpy/gojpy/internal/python/interp"
 )
@@ -68,10 +67,11 @@ func (h *Host) leakText(asJSON bool) (string, error) {
 func (h *Host) settle() {
 	const mostRounds = 8 // each frees one more link of a chain that alternates sides
 	for range mostRounds {
+		interp.Drain()
 		interp.CollectPython()
 		before := interp.Stats()
 		if before.Live > h.heap.Handles() {
-			platform.CollectGo()
+			interp.CollectGo()
 		}
 		if h.heap.Handles() > 0 && h.heap.force() {
 			h.Notice()

@@ -14,7 +14,6 @@ import (
 	"github.com/gojpy/gojpy/internal/cleanup/strategy"
 	"github.com/gojpy/gojpy/internal/dev/child"
 	"github.com/gojpy/gojpy/internal/dev/testenv"
-	"github.com/gojpy/gojpy/internal/platform"
 	"github.com/gojpy/gojpy/internal/python/interp"
 	"github.com/gojpy/gojpy/internal/settings"
 	"github.com/gojpy/gojpy/jvm"
@@ -84,7 +83,7 @@ func (w *world) settle(t *testing.T) {
 		}
 	}()
 	testenv.Await(t, "all that was dropped is freed", func() bool {
-		platform.CollectGo()
+		interp.CollectGo()
 		w.java("sweep", "()V")
 		must(bridge.CollectCycles())
 		stats := bridge.Stats()

@@ -162,10 +162,7 @@ func (s scope) examine(use func(*round) error) (err error) {
 	// the queue would all look like roots. A busy program may never be without the last.
 	s.java.Notice()
 	for try := 0; try == 0 || try < 3 && interp.Engine.Busy(); try++ {
-		interp.Engine.DrainAll()
-		for deadline := time.Now().Add(time.Second); interp.Engine.Draining() && !cpy.Releasing() && time.Now().Before(deadline); {
-			cpy.WithoutGIL(func() { time.Sleep(time.Millisecond) })
-		}
+		interp.Drain()
 		interp.CollectPython()
 		s.java.Notice()
 	}

@@ -144,7 +144,8 @@ func (memory) CollectGo() time.Duration {
 	var before, after debug.GCStats
 	forcedGo.Add(1)
 	debug.ReadGCStats(&before)
-	platform.CollectGo()
+	runtime.GC()
+	platform.AwaitCleanups(cleanupPatience)
 	debug.ReadGCStats(&after)
 	return after.PauseTotal - before.PauseTotal
 }
@@ -153,5 +154,30 @@ func (memory) CollectGo() time.Duration {
 func CollectPython() {
 	if !Support().Call("collect").Discard() {
 		cpy.ReportError()
+	}
+}
+
+// How long Go's cleanups may stand still before the worker, or a leak report, goes on without them.
+// The program's own come in between, and may want the GIL or never end.
+const cleanupPatience, reportPatience = 50 * time.Millisecond, 5 * time.Second
+
+// CollectGo runs Go's collector, and waits until the handles that it found dead are queued.
+// A caller that holds the GIL loses it if that takes long.
+func CollectGo() {
+	runtime.GC()
+	wait := func() { platform.AwaitCleanups(reportPatience) }
+	if !cpy.HasGIL() {
+		wait()
+	} else if !platform.AwaitCleanups(cleanupPatience) {
+		cpy.WithoutGIL(wait)
+	}
+}
+
+// Drain releases the backlog, and gives other threads a second to release what they have taken of it.
+// The caller holds the GIL.
+func Drain() {
+	Engine.DrainAll()
+	for deadline := time.Now().Add(time.Second); Engine.Draining() && !cpy.Releasing() && time.Now().Before(deadline); {
+		cpy.WithoutGIL(func() { time.Sleep(time.Millisecond) })
 	}
 }
