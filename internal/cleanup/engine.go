@@ -75,6 +75,9 @@ func New(py Interpreter, memory Memory, signals *abi.Signals) *Engine {
 func (e *Engine) Begin(run uint32, s settings.Settings) {
 	e.run.Store(run)
 	if p := e.adopt(s); p.occasions.Work {
+		if p.occasions.Poll > 0 {
+			p.governor.begin()
+		}
 		e.workers.Go(func() { e.py.Worker(func() { p.strategy.Work(p.lasts, &p.worker) }) })
 	}
 }

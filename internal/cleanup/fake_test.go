@@ -19,7 +19,8 @@ var allStrategies = strategy.All()
 type fakePython struct {
 	gil        chan struct{} // nil on a free-threaded build; a channel, so that synctest sees the wait
 	destructor func(ref uintptr)
-	releasing  atomic.Bool // the answer of Releasing
+	releasing  atomic.Bool   // the answer of Releasing
+	late       time.Duration // how long the worker takes to begin
 	holds      [2]atomic.Int64
 	workers    atomic.Int64
 
@@ -108,6 +109,7 @@ func (p *fakePython) Releasing() bool { return p.releasing.Load() }
 func (p *fakePython) Worker(loop func()) {
 	p.workers.Add(1)
 	defer p.workers.Add(-1)
+	time.Sleep(p.late)
 	loop()
 }
 

@@ -98,8 +98,21 @@ func (g *governor) size() int64 { return g.memory.Resident() - g.javaWithin }
 
 // measure is size, with a fresh look at Java's share.
 func (g *governor) measure() int64 {
-	g.javaWithin, g.javaBeside = g.memory.Java().Footprint()
-	return g.size()
+	// The two figures must be of one moment, or what Java's heap gained in between would count as ours.
+	const mostTries = 3
+	for try := 1; ; try++ {
+		before := g.memory.Resident()
+		g.javaWithin, g.javaBeside = g.memory.Java().Footprint()
+		if after := g.memory.Resident(); after-before < leastStep/4 || try == mostTries {
+			return after - g.javaWithin
+		}
+	}
+}
+
+// begin keeps calls from outrunning a worker that is late with its first look, from which growth counts.
+func (g *governor) begin() {
+	const never = math.MaxInt64
+	g.marks.Store(&marks{alarm: never, slow: g.memory.Resident() + leastStep/4, ceiling: never, quota: never})
 }
 
 // ceiling is the size at which the limit is at stake. It leaves room for mapped files, and for the time that collecting takes.

@@ -90,6 +90,26 @@ func TestGrowthThatIsNotOursForcesNothing(t *testing.T) {
 	})
 }
 
+func TestJavasGrowthIsNotTakenForOursByAWorkerThatStandsStill(t *testing.T) {
+	w := smallHeap
+	w.heapLimit, w.kept = 8<<30, 10
+	govern(t, w, nil, func(t *testing.T, m *model) {
+		m.change(func() { m.measuring = 300 * time.Millisecond })
+		m.produce(2000, &m.java)
+		time.Sleep(time.Minute)
+		assert.Zero(t, m.now().forced())
+	})
+}
+
+func TestCallsDoNotOutrunAWorkerThatIsLateToBegin(t *testing.T) {
+	w := smallHeap
+	w.late = time.Second
+	govern(t, w, nil, func(t *testing.T, m *model) {
+		m.produce(3000, &m.dead)
+		assert.Less(t, m.now().peak, int64(2*leastStep))
+	})
+}
+
 func TestALargeHeapGetsYoungCollectionsAndNoCallWaits(t *testing.T) {
 	govern(t, largeHeap, nil, func(t *testing.T, m *model) {
 		m.produce(6000, &m.dead)

@@ -16,6 +16,8 @@ const mebibyte = 1 << 20
 // world is the state of a model of the two heaps. Each handle and each wrapper pins one mebibyte.
 type world struct {
 	subclassed bool
+	// How long the worker stands still: before it begins, and in the next measuring of Java's heap.
+	late, measuring time.Duration
 	// How long each kind of collection takes. Zero means that the collector has no such mode.
 	young, cycle, full, python time.Duration
 	limit, heapLimit           int64
@@ -83,18 +85,24 @@ func (m *model) now() (w world) {
 	return w
 }
 
-func (m *model) Resident() int64           { w := m.now(); return w.resident() }
-func (m *model) Handles() int64            { w := m.now(); return w.handles() }
-func (m *model) Wrappers() int64           { w := m.now(); return w.wrappers() }
-func (m *model) Heap() (int64, int64)      { w := m.now(); return w.heap(), w.heapLimit }
-func (m *model) Footprint() (int64, int64) { return m.now().java * mebibyte, 0 }
-func (m *model) Limit() int64              { return m.now().limit }
-func (m *model) Lingers() bool             { return m.now().lingers }
-func (m *model) Collections() int64        { return m.now().collections }
-func (m *model) PythonObjects() int64      { return m.now().pythonObjects }
-func (m *model) Trim()                     { m.change(func() { m.untrimmed = 0 }) }
-func (m *model) CollectGo() time.Duration  { return 0 }
-func (m *model) Java() Java                { return m }
+func (m *model) Resident() int64          { w := m.now(); return w.resident() }
+func (m *model) Handles() int64           { w := m.now(); return w.handles() }
+func (m *model) Wrappers() int64          { w := m.now(); return w.wrappers() }
+func (m *model) Heap() (int64, int64)     { w := m.now(); return w.heap(), w.heapLimit }
+func (m *model) Limit() int64             { return m.now().limit }
+func (m *model) Lingers() bool            { return m.now().lingers }
+func (m *model) Collections() int64       { return m.now().collections }
+func (m *model) PythonObjects() int64     { return m.now().pythonObjects }
+func (m *model) Trim()                    { m.change(func() { m.untrimmed = 0 }) }
+func (m *model) CollectGo() time.Duration { return 0 }
+func (m *model) Java() Java               { return m }
+
+func (m *model) Footprint() (int64, int64) {
+	then := m.now()
+	m.change(func() { m.measuring = 0 })
+	time.Sleep(then.measuring)
+	return then.java * mebibyte, 0
+}
 
 func (m *model) CollectPython() {
 	time.Sleep(m.now().python)
@@ -181,6 +189,7 @@ func govern(t *testing.T, w world, change func(*settings.Settings), body func(*t
 				}
 			})
 		}
+		m.host.python.late = w.late
 		m.host.start(1)
 		defer time.Sleep(time.Minute) // for a concurrent cycle to end
 		defer m.host.stop()
