@@ -175,7 +175,7 @@ print(freed["handles"], "OutOfMemoryError" in freed["reason"], whole, jpy.collec
 const untilAPass = `
 for made in range(40_000):
     Listener().payload = bytearray(b"x") * 10240
-    if made % 500 == 0 and jpy.stats()["cycle_handles"]: break
+    if made % 500 == 0 and min(map(jpy.stats().get, ["cycle_passes", "cycle_handles", "released"])) and listeners() < made: break
 print(jpy.stats()["cycle_passes"] > 0, listeners() < made)`
 
 func TestAdaptiveRunsAPassByItselfUnlessToldNotTo(t *testing.T) {

@@ -64,9 +64,10 @@ public class LargeHeap {
     if (args[0].equals("old")) System.gc();
     // Java collects once by itself, which tells that the handles survive.
     for (var canary = new java.lang.ref.WeakReference<>(new Object()); !canary.refersTo(null); ) garbage = new byte[1 << 16];
-    while (Bridge.stats().get("released") < 5001) Thread.sleep(10);
+    // ZGC's cycle is counted when it ends, which may be after its finds are released.
+    while (Bridge.stats().get("released") < 5001 || Bridge.stats().get("forced_java_collections") == 0) Thread.sleep(10);
     var stats = Bridge.stats();
-    System.out.println(stats.get("cycle_handles") + " " + stats.get("forced_full_collections") + " " + (stats.get("forced_java_collections") > 0));
+    System.out.println(stats.get("cycle_handles") + " " + stats.get("forced_full_collections"));
   }
 }`
 
@@ -75,7 +76,7 @@ func TestLoopsInALargeHeapAreFreedWithoutAFullCollection(t *testing.T) {
 	for _, setup := range [][2]string{{"G1GC", "young"}, {"G1GC", "old"}, {"ZGC", "old"}} {
 		t.Run(setup[0]+" "+setup[1], func(t *testing.T) {
 			command := testenv.Gojpy(t, "java", "-XX:+Use"+setup[0], "-Xmx512m", "-Dcode="+listener, "-cp", classes, "LargeHeap", setup[1])
-			assert.Equal(t, "5000 0 true\n", testenv.MustRun(t, command).Stdout)
+			assert.Equal(t, "5000 0\n", testenv.MustRun(t, command).Stdout)
 		})
 	}
 }

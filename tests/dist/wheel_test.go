@@ -233,7 +233,8 @@ client.stop_channels()
 manager.shutdown_kernel()`,
 		"import jpy"+nullCheck+"null_check()",
 		`names = jpy.get_type("java.util.TreeSet")(); names.add("b"); names.add("a"); list(names)`,
-		`import sys, time; sys.stdout.write("waiting\n"); sys.stdout.flush(); time.sleep(60)`,
+		// A signal that comes just before a sleep begins is noticed only after it.
+		`import sys, time; sys.stdout.write("waiting\n"); sys.stdout.flush(); any(time.sleep(0.01) for _ in range(6000))`,
 		`names.first()`)
 	command.Dir = home
 	command.Env = append(command.Env, "HOME="+home)

@@ -88,6 +88,7 @@ func TestInspect(t *testing.T) {
 	t.Run("shows counters and stacks in a deadlock", func(t *testing.T) {
 		running := ready(t, testenv.Gojpy(t, "python", "-Dgojpy.gil=hold", "-DPyObject.cleanup=manual", "-cp", classes, "-c",
 			"import jpy\ndef waiting(): jpy.get_type('Script').deadlock([])\nwaiting()"))
+		testenv.AwaitInspectable(t, running.PID())
 		assert.Regexp(t, `^process \d+: strategy manual, .* resident\nmade +1\n`, inspect(t, running.PID()).Output())
 		testenv.Await(t, "the second thread to wait", func() bool {
 			return strings.Contains(inspect(t, running.PID(), "--stacks").Stdout, "waits for the GIL to call")
@@ -119,12 +120,14 @@ func TestInspect(t *testing.T) {
 		unharmed(t, plain)
 
 		closed := ready(t, testenv.Gojpy(t, "java", "-XX:+DisableAttachMechanism", "-cp", classes, "Script", idle))
+		testenv.AwaitInspectable(t, closed.PID())
 		refused(t, closed.PID(), "DisableAttachMechanism")
 		unharmed(t, closed)
 	})
 
 	t.Run("sends no signal to a JVM that leaves signals to Python", func(t *testing.T) {
 		running := ready(t, testenv.Gojpy(t, "python", "-c", idle))
+		testenv.AwaitInspectable(t, running.PID())
 		require.NoError(t, os.Remove(fmt.Sprint("/tmp/.java_pid", running.PID())))
 		refused(t, running.PID(), "was that file removed")
 		unharmed(t, running)

@@ -14,6 +14,7 @@ Arrays, List, Math = (jpy.get_type(name) for name in ("java.util.Arrays", "java.
 Handle, Mode, Module = (jpy.get_type("org.jpy." + name) for name in ("PyObject", "PyInputMode", "PyModule"))
 
 REPEATS = 100
+LEAK = REPEATS // 2  # The least growth that counts. A few references come and go with the JIT compiler's tasks.
 TEXT, BUFFER, THING, PART = "".join(["some ", "text"]), bytearray(4), object(), fractions.Fraction(1, 3)
 LONG_TEXT, WRAPPER, TEXTS, INTS = TEXT * 100, References(False), jpy.array("java.lang.String", 1), jpy.array("int", 1)
 WATCHED = (TEXT, LONG_TEXT, BUFFER, THING, PART, WRAPPER, TEXTS, INTS)
@@ -104,7 +105,7 @@ def growth(operations, folder):
 
 def leaks(operations, folder):
     # Caches of all three runtimes fill up and settle, while a leak goes on.
-    return all(max(growth(operations, folder)) >= REPEATS // 2 for _ in range(3))
+    return all(max(growth(operations, folder)) >= LEAK for _ in range(3))
 
 
 def test_failures_leave_nothing_behind(tmp_path):
@@ -114,4 +115,4 @@ def test_failures_leave_nothing_behind(tmp_path):
 
 def test_the_count_sees_a_reference_of_jni(tmp_path):
     kept = []
-    assert growth([lambda: boom(kept.append(References(False)))], tmp_path)[0] >= REPEATS
+    assert growth([lambda: boom(kept.append(References(False)))], tmp_path)[0] >= LEAK

@@ -21,6 +21,15 @@ def drain():
         pass
 
 
+def settle():
+    """Free all that earlier tests have left, which the worker would otherwise free at a moment of its own."""
+    ended = None
+    while ended != (counts := jpy.stats())["released"] + counts["stale"] or ended != counts["made"] - counts["live"]:
+        ended = counts["made"] - counts["live"]
+        jpy.collect_cycles()
+        drain()
+
+
 def wait_until(done):
     deadline = time.monotonic() + 60
     while not done():
@@ -61,7 +70,7 @@ def test_an_object_lives_as_long_as_java_holds_it(holder):
 def test_a_java_object_lives_as_long_as_its_wrapper():
     wrapper = jpy.get_type("java.lang.Object")()
     watch = jpy.get_type("java.lang.ref.WeakReference")(wrapper)
-    drain()
+    settle()
     assert not watch.refersTo(None)
 
     wrappers = jpy.stats()["wrappers"]

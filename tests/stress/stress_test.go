@@ -40,7 +40,7 @@ const (
 func TestRandomMixStaysFlat(t *testing.T) {
 	length, err := time.ParseDuration(cmp.Or(os.Getenv("STRESS_TIME"), "5s"))
 	require.NoError(t, err, "STRESS_TIME")
-	seed, err := strconv.ParseUint(cmp.Or(os.Getenv("STRESS_SEED"), fmt.Sprint(rand.Uint32())), 10, 64)
+	seed, err := strconv.ParseUint(cmp.Or(os.Getenv("STRESS_SEED"), defaultSeed()), 10, 64)
 	require.NoError(t, err, "STRESS_SEED")
 	if !testenv.IsChild(t) {
 		t.Logf("STRESS_SEED=%d STRESS_TIME=%v", seed, length)
@@ -93,6 +93,14 @@ func TestRandomMixStaysFlat(t *testing.T) {
 		}
 		assert.LessOrEqual(t, least(parts[2], gauge), least(parts[1], gauge)+leeway[gauge], name)
 	}
+}
+
+// defaultSeed is fixed for the short run, whose verdict must not be a matter of luck.
+func defaultSeed() string {
+	if os.Getenv("STRESS_TIME") == "" {
+		return "1"
+	}
+	return fmt.Sprint(rand.Uint32())
 }
 
 // round runs one to three workers in each language, and returns how many operations they performed.

@@ -30,9 +30,9 @@ func TestStatusOutputAndEnvironment(t *testing.T) {
 func TestTimeLimitEndsTheWholeGroup(t *testing.T) {
 	pipe := filepath.Join(t.TempDir(), "pipe")
 	require.NoError(t, syscall.Mkfifo(pipe, 0o600))
-	p, err := Start(Command{Args: []string{"sh", "-c", `trap "" QUIT; sleep 600 >"$0" & wait`, pipe}, Limit: 2 * time.Second})
+	grandchild, err := os.OpenFile(pipe, os.O_RDONLY|syscall.O_NONBLOCK, 0) // or this would wait for a shell that the limit has ended
 	require.NoError(t, err)
-	grandchild, err := os.Open(pipe)
+	p, err := Start(Command{Args: []string{"sh", "-c", `trap "" QUIT; sleep 600 >"$0" & wait`, pipe}, Limit: 2 * time.Second})
 	require.NoError(t, err)
 	defer grandchild.Close()
 

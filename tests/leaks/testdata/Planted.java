@@ -99,8 +99,8 @@ public class Planted {
 
   static void inAThread() throws InterruptedException {
     WeakReference<Worker> worker = new WeakReference<>(startWorker());
-    plant("thread", () -> worker.get().seen.add(block()), () -> worker.get().done.countDown());
-    worker.get().seen.clear();
+    plant("thread", () -> worker.get().seen.add(block()), () -> worker.get().seen.clear());
+    worker.get().done.countDown();
   }
 
   static Worker startWorker() {

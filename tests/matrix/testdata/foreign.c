@@ -12,7 +12,9 @@ uint8_t Java_Lazy_usePython(void *env, void *class, int32_t micros) {
   (void)env, (void)class;
   int state = PyGILState_Ensure(), sound = 1;
   for (int i = 0; i < micros; i += 1000) sound &= (usleep(1000), PyGILState_Check());
-  if (micros) sound &= !PyRun_SimpleString("inside()") && PyGILState_Check();
+  // The GIL may have been handed over just before. There is then no lazy call for inside() to run within.
+  enum { HELD_ALREADY };
+  if (micros && state == HELD_ALREADY) sound &= !PyRun_SimpleString("inside()") && PyGILState_Check();
   PyGILState_Release(state);
   return sound;
 }

@@ -48,6 +48,7 @@ func TestMain(m *testing.M) {
 func act(name string) (status int) {
 	quit := make(chan os.Signal, 1)
 	signal.Notify(quit, syscall.SIGQUIT)
+	fmt.Println("started") // before there is a host that could be seen to stand still
 	var made atomic.Int64
 	recorder := record.Start(record.Source{
 		Python: func() string { return "3.14.2t" },
@@ -56,7 +57,6 @@ func act(name string) (status int) {
 			return []byte(`{"handles":3,"types":[{"type":"Item","count":3}]}`)
 		},
 	})
-	fmt.Println("started")
 	switch name {
 	case "fail":
 		status = 3
