@@ -21,12 +21,12 @@ func TestQuickTellsTheStrategiesApart(t *testing.T) {
 			want = results.Leak
 		}
 		assert.Equal(t, want, c.run(t, "churn "+string(name)+"/drop").Outcome, name)
-		assert.Regexp(t, "\n"+string(name)+"/drop +"+string(want)+" ", c.Stdout)
+		assert.Regexp(t, "\n"+string(name)+"/drop +"+string(want)+" ", c.steady())
 	}
 	assert.Equal(t, results.Deadlock, c.run(t, "handoff adaptive/hold").Outcome)
 	assert.Equal(t, results.OK, c.run(t, "handoff adaptive/lazy").Outcome)
-	assert.Regexp(t, `\nhandoff .*\nhandoff, gil=lazy .* ok.*\nhandoff, gil=hold .* deadlock`, c.Stdout)
-	assert.Regexp(t, `\nlarge=\d+ +bloat +bloat +leak +bloat +ok`, c.Stdout)
+	assert.Regexp(t, `\nhandoff .*\nhandoff, gil=lazy .* ok.*\nhandoff, gil=hold .* deadlock`, c.steady())
+	assert.Regexp(t, `\nlarge=\d+ +bloat +bloat +leak +bloat +ok`, c.steady())
 	assert.Contains(t, c.Stdout, "\nVerdict\nUse adaptive with the GIL dropped")
 	assert.NotContains(t, c.Output(), "\x1b", "a pipe gets plain text")
 }

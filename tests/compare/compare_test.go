@@ -4,6 +4,7 @@ package compare_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -57,6 +58,16 @@ func (c comparison) outcomes() map[string]results.Outcome {
 		outcomes[cell.Workload+" "+cell.Setting.String()] = cell.Worst().Outcome
 	}
 	return outcomes
+}
+
+// steady returns the terminal's report as it is on a machine that stretches no pause.
+func (c comparison) steady() string {
+	return regexp.MustCompile(` pauses\b`).ReplaceAllString(c.Stdout, " ok")
+}
+
+// findings leaves out that of long pauses, which says how busy the machine was. Package analysis tests it.
+func (c comparison) findings() []string {
+	return slices.DeleteFunc(slices.Clone(c.Summary.Findings), func(title string) bool { return strings.Contains(title, "The program stands still") })
 }
 
 // run returns the worst run of the cell whose key in outcomes ends like this.

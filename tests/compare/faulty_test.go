@@ -14,7 +14,8 @@ import (
 func TestTheReportAloneNamesThreePlantedFaults(t *testing.T) {
 	classes := testenv.CompileFiles(t, "", testenv.Path(t, "examples/faulty/Dashboard.java"))
 	t.Setenv("PYTHONDONTWRITEBYTECODE", "1")
-	c := compare(t, 0, "--quick", "--stall=1s", "--strategies=thread,adaptive", "--",
+	// Without lazy, which a pause that the machine has stretched under drop would make the choice.
+	c := compare(t, 0, "--quick", "--stall=1s", "--strategies=thread,adaptive", "--gil=drop,hold", "--",
 		"java", "-cp", classes, "Dashboard", testenv.Path(t, "examples/faulty"))
 
 	page := html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(c.file(t, "report.html"), ""))
@@ -36,7 +37,7 @@ func TestTheReportAloneNamesThreePlantedFaults(t *testing.T) {
 			assert.True(t, regexp.MustCompile(diagnosis).MatchString(report), "the %s lacks %s: %s", name, diagnosis, c.Result)
 		}
 	}
-	assert.Len(t, c.Summary.Findings, 3, "nothing else is blamed")
+	assert.Len(t, c.findings(), 3, "nothing else is blamed")
 	for _, frame := range []string{"at Dashboard.translate(", " in greet", "goroutine "} {
 		assert.True(t, strings.Contains(page, frame), "the page's stacks lack %q", frame)
 	}

@@ -12,9 +12,9 @@ import (
 )
 
 // The shapes of growth are tested on recorded series, in package growth. This program paces itself by
-// Java's collections while it is looked at, so its series is a straight line however busy the machine is.
+// Java's collections while it is looked at. A busy machine spaces them unevenly, so it ends only after an even half.
 const paced = `
-import functools, os, time, jpy
+import functools, json, os, time, jpy
 ByteBuffer, System = jpy.get_type("java.nio.ByteBuffer"), jpy.get_type("java.lang.System")
 bounded = System.getProperty("app.cache") == "bounded"
 MODEL = [ByteBuffer.allocate(1 << 20) for _ in range(40)]
@@ -25,17 +25,24 @@ def load(key):
 
 def looks():
     folder = os.environ["GOJPY_RECORD"]
-    return sum(open(os.path.join(folder, name)).read().count('"look":') for name in os.listdir(folder))
+    lines = [line for name in os.listdir(folder) for line in open(os.path.join(folder, name))]
+    return [json.loads(line)["look"]["at_ns"] for line in lines if line.startswith('{"look":') and line.endswith("\n")]
+
+def even(times):
+    thirds = [sum(sixth < 6 * at / times[-1] <= sixth + 1 for at in times) for sixth in (3, 4, 5)]
+    return 2 * max(thirds) <= 3 * min(thirds)
 
 def step(n):
     for i in range(50):
         load((n, i))
 
 if os.environ.get("GOJPY_RECORD_LOOKS"):
-    for n in range(20):
+    n = 0
+    while n < 20 or not (even(times) and even(times[:-1])):
         step(n)
-        while looks() <= n:
+        while len(times := looks()) <= n:
             time.sleep(0.01)
+        n += 1
 else:
     for n in range(20):
         time.sleep(0.13)
@@ -49,7 +56,7 @@ func TestOnlyTheCacheWithoutABoundIsALeak(t *testing.T) {
 	require.Equal(t, map[string]results.Outcome{
 		"application adaptive/drop app.cache=bounded": results.OK, "application adaptive/drop app.cache=endless": results.Leak,
 	}, c.outcomes(), c.Result)
-	assert.Equal(t, []string{"application: Still growing: global __main__.load.<cache>[…] ⇒ HeapByteBuffer"}, c.Summary.Findings)
+	assert.Equal(t, []string{"application: Still growing: global __main__.load.<cache>[…] ⇒ HeapByteBuffer"}, c.findings())
 	assert.Len(t, c.Cells[1].Growth.Roots, 1, "the model is not blamed")
 	assert.Regexp(t, `made at load\(app\.py:\d+\)\n +\| +from step\(`, c.Stdout)
 	assert.NotRegexp(t, `from .*\.go:`, c.Stdout, "the command's own frames are left out")

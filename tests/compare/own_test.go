@@ -80,7 +80,7 @@ func TestJUnitTestsThatDependOnTheStrategyAreListed(t *testing.T) {
 }
 
 func TestACrashAHangOrAFloodSpoilsOnlyItsCell(t *testing.T) {
-	c := compare(t, 0, "--quick", "--timeout=8s", "--gil=drop", "--strategies=init,thread,manual,adaptive", "--", "python", "-c", `
+	const program = `
 import os, signal, sys, jpy
 strategy = jpy.get_type("org.gojpy.Bridge").strategy()
 print("under", strategy, flush=True)
@@ -90,17 +90,22 @@ if strategy == "init": os.kill(os.getpid(), signal.SIGKILL)
 if strategy == "thread": spin()
 if strategy == "manual":
     for _ in range(200): sys.stdout.buffer.write(bytes(range(256)) * 1000)
-`)
+`
+	// Only the hang has a short limit, which the flood could outlast on a busy machine.
+	hang := compare(t, 0, "--quick", "--timeout=8s", "--gil=drop", "--strategies=thread,adaptive", "--", "python", "-c", program)
+	rest := compare(t, 0, "--quick", "--gil=drop", "--strategies=init,manual,adaptive", "--", "python", "-c", program)
+	assert.Equal(t, map[string]results.Outcome{"application thread/drop": results.Timeout, "application adaptive/drop": results.OK}, hang.outcomes())
 	assert.Equal(t, map[string]results.Outcome{
-		"application init/drop": results.Crash, "application thread/drop": results.Timeout,
-		"application manual/drop": results.OK, "application adaptive/drop": results.OK,
-	}, c.outcomes())
-	for _, cell := range c.Cells {
-		log := c.file(t, cell.Worst().Log)
-		assert.True(t, strings.Contains(log, "under "+string(cell.Strategy)), cell.Name())
-		assert.Less(t, len(log), 3<<20)
+		"application init/drop": results.Crash, "application manual/drop": results.OK, "application adaptive/drop": results.OK,
+	}, rest.outcomes())
+	for _, c := range []comparison{hang, rest} {
+		for _, cell := range c.Cells {
+			log := c.file(t, cell.Worst().Log)
+			assert.True(t, strings.Contains(log, "under "+string(cell.Strategy)), cell.Name())
+			assert.Less(t, len(log), 3<<20)
+		}
 	}
-	assert.Contains(t, c.run(t, "thread/drop").Hang.Python, "in spin")
+	assert.Contains(t, hang.run(t, "thread/drop").Hang.Python, "in spin")
 }
 
 func TestACommandThatStartsNoHostIsAnError(t *testing.T) {

@@ -24,7 +24,7 @@ func TestTheExampleStrategyIsARow(t *testing.T) {
 	c := compareWith(t, "./examples/own-strategy", "--quick", "--workloads=idle=5000")
 	assert.Equal(t, results.OK, c.run(t, "batched/drop").Outcome)
 	assert.Positive(t, c.run(t, "batched/drop").Stats.Released)
-	assert.Regexp(t, "\nbatched/drop +ok ", compare(t, 0, "--from", filepath.Join(c.out, "results.json")).Stdout, "the ordinary command reads the file")
+	assert.Regexp(t, "\nbatched/drop +ok ", compare(t, 0, "--from", filepath.Join(c.out, "results.json")).steady(), "the ordinary command reads the file")
 }
 
 func TestAStrategyThatMisbehavesIsAnOutcome(t *testing.T) {

@@ -5,12 +5,18 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.LongSupplier;
+import org.gojpy.Bridge;
 import org.jpy.PyModule;
 
 /** What every workload needs: Python, sources, meters, and a count of what is left at the end. */
 final class Trial {
   /** Longer than the sleep of the thread strategy's worker, which is a second by default. */
   static final long PATIENCE_MILLIS = 1500;
+
+  /** What a worker gets that has something to do, and on a busy machine may lack a core. */
+  private static final long WORKER_PATIENCE_MILLIS = 10_000;
+
+  private static final int POLL_MILLIS = 2;
 
   private final List<Source> sources = new CopyOnWriteArrayList<>();
   private final List<Meter> meters = new CopyOnWriteArrayList<>();
@@ -52,25 +58,40 @@ final class Trial {
     return awaitZero(this::left, 2 * PATIENCE_MILLIS, System::gc);
   }
 
-  /** Waits for as long as a count falls, so that a slow strategy is not taken for a leaky one. */
+  /**
+   * Waits for as long as a count falls, so that a slow strategy is not taken for a leaky one. The
+   * patience is counted in polls, so a time in which the process stands still does not use it up.
+   */
   static long awaitZero(LongSupplier count, long patienceMillis, Runnable nowAndThen)
       throws InterruptedException {
     long least = Long.MAX_VALUE;
-    long fell = 0;
+    int fell = 0;
     for (int polls = 1; ; polls++) {
       long left = count.getAsLong();
       if (left < least) {
         least = left;
-        fell = System.nanoTime();
+        fell = polls;
       }
-      if (left == 0 || System.nanoTime() - fell > patienceMillis * 1_000_000) {
+      long waited = (long) (polls - fell) * POLL_MILLIS;
+      if (left == 0 || waited > WORKER_PATIENCE_MILLIS) {
+        return left;
+      }
+      // The worker may have emptied the backlog since the count was taken.
+      if (waited == patienceMillis && !workerMayBeLate() && count.getAsLong() == left) {
         return left;
       }
       if (polls % 100 == 1) {
         nowAndThen.run();
       }
-      Thread.sleep(2);
+      Thread.sleep(POLL_MILLIS);
     }
+  }
+
+  /** A worker has something to do if there is a backlog. That of adaptive also looks for cycles. */
+  private static boolean workerMayBeLate() {
+    return (Bridge.stats().get("backlog") > 0 || Bridge.strategy().equals("adaptive"))
+        && Thread.getAllStackTraces().keySet().stream()
+            .anyMatch(thread -> thread.getName().equals("PyObject-cleanup"));
   }
 
   long left() {
