@@ -90,13 +90,14 @@ func (scope) IsSequence(a *argument, ofText bool) bool {
 	return tuple != 0 && !slices.ContainsFunc(items, func(p cpy.Ptr) bool { return p.Classify().Kind != abi.KindStr })
 }
 
-func (scope) Buffer(a *argument, writable bool) (rules.Buffer, bool) {
+func (scope) Buffer(a *argument, writable bool) rules.Buffer {
 	buffer, ok := object(a).Buffer(writable)
 	if ok {
 		buffer.Release()
+	} else {
+		cpy.ClearError()
 	}
-	cpy.ClearError()
-	return shapeOf(buffer), ok
+	return shapeOf(buffer)
 }
 
 func shapeOf(b cpy.Buffer) rules.Buffer {

@@ -43,16 +43,17 @@ func (s scope) assign(p cpy.Ptr, target *class, field cpy.Ptr) (jni.Value, bool)
 	return s.toValue(p, target)
 }
 
-// callWidely takes the number of a set, a function that converts by the table, and then the arguments, their stand-ins and
-// the forms of those. It gives the result in a tuple, or None if nothing matches, or a note on a tie.
+// callWidely takes the number of a set, a function that converts by the table, a planner or None, and then the arguments,
+// their stand-ins and the forms of those. It gives the result in a tuple, or None if nothing matches, or a note on a tie.
 func (s scope) callWidely(given []cpy.Ptr) cpy.Ptr {
-	set, count := s.sets.all()[given[0].Classify().Bits], (len(given)-2)/3
+	set, convert, planner, count := s.sets.all()[given[0].Classify().Bits], given[1], given[2], (len(given)-3)/3
+	originals, standIns, forms := given[3:][:count], given[3+count:], given[3+2*count:]
 	args := make([]argument, count)
 	for i := range args {
-		plain := s.inspect(given[2+count+i])
-		plain.Form = int32(given[2+2*count+i].Classify().Bits)
-		if args[i] = plain; given[2+i] != given[2+count+i] {
-			args[i] = s.inspect(given[2+i])
+		plain := s.inspect(standIns[i])
+		plain.Form = int32(forms[i].Classify().Bits)
+		if args[i] = plain; originals[i] != standIns[i] {
+			args[i] = s.inspect(originals[i])
 			args[i].Form, args[i].StandIn = plain.Form, &plain
 			if args[i].Kind != abi.KindStr {
 				args[i].Form = abi.FormJava
@@ -67,11 +68,13 @@ func (s scope) callWidely(given []cpy.Ptr) cpy.Ptr {
 		return cpy.None.Retain()
 	case m.Rival != nil:
 		return cpy.Str("once converted, the arguments fit these equally well: " + m.Variant.String() + " and " + m.Rival.String())
+	case planner != cpy.None && !s.planWidely(set, m, args, byTable, originals, planner):
+		return 0
 	}
 	for _, i := range byTable {
 		at, spread := m.First+i, m.Spread && i == len(m.Parameters)-1
 		item := m.Parameters[i].Item
-		holder := given[1].Call("__call__", cpy.Int(m.Number), cpy.Int(i), cpy.Bool(item != nil && (!spread || item.Item != nil)), cpy.Int(at), cpy.Bool(spread))
+		holder := convert.Call("__call__", cpy.Int(m.Number), cpy.Int(i), cpy.Bool(item != nil && (!spread || item.Item != nil)), cpy.Int(at), cpy.Bool(spread))
 		defer holder.Release()
 		array, _ := s.unwrap(holder)
 		if array == 0 || !s.EnsureLocalCapacity(localRoom+len(byTable)) && s.raise() == 0 {

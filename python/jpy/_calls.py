@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 import _gojpy
 
 from . import _abi
@@ -24,6 +26,23 @@ def _target(member: int | type, parameter: int, owner: type) -> Target:
     if key not in _targets:
         _targets[key] = Target(_gojpy.reflect(member) if isinstance(member, int) else member, parameter, owner)
     return _targets[key]
+
+
+@cache
+def _converter(variant: int, owner: type, first: int, forms: tuple[tuple[int, int], ...]) -> object:
+    """Return what C calls with the arguments of a planned call. forms says which need the table, and for which form."""
+    steps = [(at, _target(variant, at - first, owner), f"argument {at - first + 1}") for at, _ in forms]
+
+    def convert(*args: object) -> object:
+        for at, form in forms:
+            if classify(args[at], {})[0] != form:
+                return None
+        try:
+            return tuple([to_java(args[at], target, name) for at, target, name in steps])
+        except Mismatch as mismatch:
+            raise _plainly(mismatch) from None
+
+    return convert
 
 
 def retry(earlier: BaseException, number: int, owner: type, name: str, bound: bool, *args: Any) -> object:
@@ -58,13 +77,18 @@ def retry(earlier: BaseException, number: int, owner: type, name: str, bound: bo
             watched.append((made[0], java.fingerprint(made[0])))
         return made
 
+    def plan(variant: int, first: int, *places: int) -> object:
+        return _converter(variant, owner, first, tuple([(at, forms[at]) for at in places]))
+
+    # A plan would keep the program's own types alive.
+    planner = plan if all([form == _abi.FORM_JAVA for form in known.values()]) else None
     try:
-        answer = _gojpy.call_widely(number, convert, *args, *plain, *forms)
+        answer = _gojpy.call_widely(number, convert, planner, *args, *plain, *forms)
         is_tie = isinstance(answer, str) or answer is None and str(earlier).startswith("ambiguous")
         if is_tie and any([_look_inside(at, plain, forms) for at in range(len(args))]):
             arrays = [p for p, arg in zip(plain, args, strict=True) if p is not arg and isinstance(p, _gojpy.JType)]
             watched += [(each, java.fingerprint(each)) for each in arrays]
-            answer = _gojpy.call_widely(number, convert, *args, *plain, *forms) or answer
+            answer = _gojpy.call_widely(number, convert, None, *args, *plain, *forms) or answer
     except Mismatch as mismatch:
         if not is_array:
             raise _plainly(mismatch) from None

@@ -18,6 +18,19 @@ type Match struct {
 	Rival   *Variant // as good as this one
 }
 
+// Parameter returns the number of the parameter that takes an argument, and the class that the argument becomes.
+// That is nil for the instance.
+func (m Match) Parameter(argument int) (int, *Class) {
+	switch i, last := argument-m.First, len(m.Parameters)-1; {
+	case i < 0:
+		return i, nil
+	case m.Spread && i >= last:
+		return last, m.Parameters[last].Item
+	default:
+		return i, m.Parameters[i]
+	}
+}
+
 // Choose returns the best match. It has no Variant if none fits, and a Rival if the call is ambiguous.
 // If Choose fails, the world has an exception pending.
 func (set *Overloads) Choose(world World, args []Argument) (_ Match, ok bool) {

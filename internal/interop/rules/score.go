@@ -25,6 +25,9 @@ type Argument struct {
 	// For ChooseWidely: its form in the table of conversions, and the plain value that it stands for.
 	Form    int32
 	StandIn *Argument
+
+	probed, exports bool
+	buffer          Buffer
 }
 
 // World answers what only a runtime knows. Where it has no answer it says no.
@@ -38,7 +41,8 @@ type World interface {
 	// IsSequence can ask that all items be text.
 	IsSequence(a *Argument, ofText bool) bool
 	HasBuffer(a *Argument) bool
-	Buffer(a *Argument, writable bool) (Buffer, bool)
+	// Buffer is zero if the object refuses.
+	Buffer(a *Argument, writable bool) Buffer
 	// Fit says how a callable would implement a class. If it fails, an exception is pending.
 	Fit(a *Argument, class *Class) (fit Fit, ok bool)
 }
@@ -185,15 +189,27 @@ func (s *scorer) arrayScore(a *Argument, item *Class) int {
 		return 10
 	case kind != abi.KindObject:
 		return 0
-	case item.Primitive() && s.HasBuffer(a):
-		if buffer, ok := s.Buffer(a, s.writes); ok {
-			return bufferScore(buffer, item.Letter)
+	case item.Primitive() && s.hasBuffer(a):
+		buffer := a.buffer
+		if s.writes {
+			buffer = s.Buffer(a, true)
 		}
-		return 0
+		return bufferScore(buffer, item.Letter)
 	case item.ID == abi.ClassString:
+		a.Particular = true
 		return pick(s.IsSequence(a, true), 80)
 	}
 	return pick(s.IsSequence(a, false), 10)
+}
+
+// hasBuffer asks the world once, however many overloads take arrays.
+func (s *scorer) hasBuffer(a *Argument) bool {
+	if !a.probed {
+		if a.probed, a.exports = true, s.HasBuffer(a); a.exports {
+			a.buffer = s.Buffer(a, false)
+		}
+	}
+	return a.exports
 }
 
 func bufferScore(buffer Buffer, letter byte) int {

@@ -9,6 +9,18 @@ import (
 // Ranker rates a parameter for a value of some form, by the table of conversions.
 type Ranker func(form int32, parameter *Class) int
 
+// FailsAlike reports whether jpy's rules refuse every call whose arguments have the types and, afterwards, the bands of these.
+// None of them may be a function or a Java type.
+func (set *Overloads) FailsAlike(world World, args []Argument) bool {
+	m, ok := set.Choose(world, args)
+	fails := m.Variant == nil || m.Rival != nil
+	for at := m.First; !fails && at < len(args); at++ {
+		_, parameter := m.Parameter(at) // anything matches Object, but not everything converts
+		fails = parameter.ID == abi.ClassObject && args[at].Kind == abi.KindObject && args[at].Ref == 0
+	}
+	return ok && fails && !slices.ContainsFunc(args, func(a Argument) bool { return a.Particular })
+}
+
 // ChooseWidely is Choose for a call that has failed by jpy's rules. Those still rate what they can convert, and
 // rank rates the rest. Each argument that has a stand-in, and whose parameter wants that, is replaced by it.
 // byTable lists the parameters that the table must convert.
@@ -19,11 +31,7 @@ func (set *Overloads) ChooseWidely(world World, rank Ranker, args []Argument) (m
 	}
 	widened := m.settled
 	for at := m.First; at < len(args); at++ {
-		i := min(at-m.First, len(m.Parameters)-1)
-		parameter := m.Parameters[i]
-		if m.Spread && i == len(m.Parameters)-1 {
-			parameter = parameter.Item
-		}
+		i, parameter := m.Parameter(at)
 		rater.writes = m.Marks[i].Load()&(abi.MarkMutable|abi.MarkOutput) != 0
 		passed, _, table := rater.route(&args[at], parameter)
 		widened = widened || table || passed != &args[at] || parameter.Primitive() && passed.Kind == abi.KindObject
@@ -82,11 +90,11 @@ func (s *scorer) narrows(m, other Match, args []Argument) bool {
 // route says what is passed for a parameter, how well that fits, and whether it is the table that converts it.
 func (s *scorer) route(a *Argument, parameter *Class) (passed *Argument, score int, table bool) {
 	switch {
-	case a.StandIn == nil:
-	case a.Kind == abi.KindStr: // one character, whose stand-in is its number
-		if parameter.Letter == 'C' || parameter.Boxes == 'C' {
+	case a.Kind == abi.KindStr && (parameter.Letter == 'C' || parameter.Boxes == 'C'):
+		if a.Particular = true; a.StandIn != nil { // one character, whose stand-in is its number
 			return a.StandIn, 1, false
 		}
+	case a.StandIn == nil, a.Kind == abi.KindStr:
 	case parameter.ID != abi.ClassHandle && (a.Ref == 0 || parameter.Primitive()):
 		a = a.StandIn
 	}
@@ -102,7 +110,7 @@ func (s *scorer) route(a *Argument, parameter *Class) (passed *Argument, score i
 		return a, score, false
 	case parameter.Primitive():
 		return a, s.rank(a.Form, parameter), false
-	case item != nil && item.Primitive() && (score > 0 || s.writes || SizeOf(item.Letter) == 1 || item.Letter == 'C') && s.HasBuffer(a):
+	case item != nil && item.Primitive() && (score > 0 || s.writes || SizeOf(item.Letter) == 1 || item.Letter == 'C') && s.hasBuffer(a):
 		// Bytes and chars are often there for Java to fill, which a converted copy would hide.
 		if a.Form>>abi.ShiftDimensions > 1 {
 			score = min(score, 4) // flattening it is the last resort

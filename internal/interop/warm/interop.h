@@ -49,13 +49,15 @@ enum {
   INTEROP_NEW = '+',
   INTEROP_NULL = 'N',
   INTEROP_TEXT = 'T',
+  INTEROP_BYTES = '[',
+  INTEROP_TABLE = '*', // the plan's converter makes it
   INTEROP_REF = 'L'
 }; // or a primitive's letter
 typedef struct {
-  pyobj type; // of a wrapper; 0 for any other value
+  pyobj type; // that it must have exactly, or 0
   int64_t low, high; // of an int
   uintptr_t box, value_of; // if the primitive is to be boxed
-  int32_t class_id, kind;
+  int32_t class_id, kind; // the former for a wrapper; the latter is that of the number, for a NumPy scalar
   char to;
 } interop_guard;
 
@@ -64,7 +66,10 @@ enum { INTEROP_MOST_GUARDS = 8 };
 typedef struct interop_plan {
   struct interop_plan *next;
   uintptr_t target, method; // the class, unless the call is virtual
-  int32_t count, how, epoch, result_class;
+  uintptr_t spread; // the class of the items of its varargs, if the arguments from spread_at on are those
+  pyobj converter; // what jpy._calls has for the arguments that need the table, or 0
+  int32_t count, how, epoch, result_class, spread_at;
+  bool makes; // some argument needs a new Java object
   char result;
   interop_hint hint;
   cpy_pace pace;
@@ -97,6 +102,10 @@ typedef struct {
 extern interop_shared interop;
 
 static inline JNIEnv *interop_env(void) { return CPY_LOAD(interop.dead) ? NULL : gojni_env(); }
+static inline pyobj interop_raise_dead(void) { return PyErr_SetString(cpy.RuntimeError, "jpy: No JVM available."), 0; }
+static inline void interop_raise_translated(void) {
+  PyErr_SetString(cpy.TypeError, "an array was translated to something else (see jpy.type_translations)");
+}
 static inline bool interop_keeps_gil(void) { return CPY_LOAD(interop.hold) || cpy_self()->holds; }
 
 static inline bool interop_is_wrapper(pyobj o) { return PyType_IsSubtype(cpy_type(o), interop.wrapper_type); }
@@ -201,6 +210,7 @@ bool interop_to_java(JNIEnv *env, pyobj o, int class_id, jvalue *to);
 size_t interop_fill(uintptr_t env, uintptr_t array, pyobj tuple, size_t at, size_t count, int class_id);
 pyobj interop_scalar(uintptr_t env, uintptr_t ref, int class_id);
 uintptr_t interop_string(uintptr_t env, pyobj text);
+uintptr_t interop_bytes(JNIEnv *env, pyobj bytes);
 
 // slots.c
 pyobj interop_str(pyobj self);
@@ -222,6 +232,14 @@ pyobj interop_arrow_capsule(pyobj module, const pyobj *args, ssize_t count, pyob
 // lookup.c
 pyobj interop_get_member(pyobj wrapper, pyobj name);
 pyobj interop_new_metaclass(void);
+
+// arguments.c
+// interop_make marks its local references in *made. Unless it succeeds, it leaves none.
+enum { INTEROP_MADE, INTEROP_UNFIT, INTEROP_RAISED };
+int interop_make(JNIEnv *env, const interop_plan *p, const pyobj *args, jvalue *values, unsigned *made);
+static inline void interop_forget(JNIEnv *env, const jvalue *values, unsigned made) {
+  for (; made; made &= made - 1) GOJNI_FN(env, DeleteLocalRef, void, jobject)(env, values[__builtin_ctz(made)].l);
+}
 
 // method.c
 pyobj interop_replay(JNIEnv *env, interop_plan *p, const pyobj *args, jvalue *values, unsigned made);

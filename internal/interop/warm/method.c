@@ -5,13 +5,14 @@
 
 // pass tests an argument, and stores it unless that needs a new Java object.
 static inline bool pass(const interop_guard *g, pyobj o, jvalue *to) {
-  if (g->type) {
-    if (cpy_type(o) != g->type) return false;
+  if (g->type && cpy_type(o) != g->type) return false;
+  if (g->class_id) {
     interop_wrapper *wrapper = CPY_BODY(interop_wrapper, o);
     to->j = __atomic_load_n(&wrapper->ref, __ATOMIC_ACQUIRE);
     return g->to == INTEROP_NEW ? !to->j : to->j && wrapper->class_id == g->class_id;
   }
   abi_value v = cpy_classify(o);
+  if (v.kind != g->kind && g->type) v = interop_classify_scalar(o);
   if (v.kind != g->kind || (v.kind == ABI_KIND_INT && (v.bits < g->low || v.bits > g->high))) return false;
   double real = v.bits;
   if (v.kind == ABI_KIND_FLOAT) memcpy(&real, &v.bits, sizeof real);
@@ -20,27 +21,6 @@ static inline bool pass(const interop_guard *g, pyobj o, jvalue *to) {
   case 'F': to->f = real; return !(fabs(real) > FLT_MAX);
   case 'D': to->d = real; break;
   default: to->j = v.bits; // the narrower integers are its low bytes
-  }
-  return true;
-}
-
-static inline void forget(JNIEnv *env, const jvalue *values, unsigned made) {
-  for (; made; made &= made - 1) GOJNI_FN(env, DeleteLocalRef, void, jobject)(env, values[__builtin_ctz(made)].l);
-}
-
-// make creates the strings and boxes, and marks them in *made. If it fails, Go can try.
-static inline bool make(JNIEnv *env, const interop_plan *p, const pyobj *args, jvalue *values, unsigned *made) {
-  for (int i = 0; i < p->count; i++) {
-    const interop_guard *g = &p->guards[i];
-    if (g->to != INTEROP_TEXT && !g->box) continue;
-    values[i].l = g->box ? gojni_call(env, GOJNI_STATIC, 'L', (jobject)g->box, (jmethodID)g->value_of, &values[i]).l
-                         : (jobject)interop_string((uintptr_t)env, args[i]);
-    if ((g->box && gojni_pending(env)) || !values[i].l) {
-      GOJNI_FN(env, ExceptionClear, void)(env);
-      forget(env, values, *made);
-      return false;
-    }
-    *made |= 1u << i;
   }
   return true;
 }
@@ -57,9 +37,9 @@ pyobj interop_replay(JNIEnv *env, interop_plan *p, const pyobj *args, jvalue *va
   cpy_crossing c = lazy ? cpy_drop_lazily(&p->pace, &call) : cpy_drop(keep);
   jvalue v = gojni_call(env, how, letter, target, method, values + skipped);
   bool threw = how == GOJNI_CONSTRUCTOR ? !v.l : gojni_pending(env);
-  forget(env, values, made);
+  interop_forget(env, values, made);
   int64_t now = lazy ? cpy_retake_lazily(c, &p->pace, &call) : cpy_retake(c);
-  if (CPY_LOAD(interop.dead)) return PyErr_SetString(cpy.RuntimeError, "jpy: No JVM available."), 0;
+  if (CPY_LOAD(interop.dead)) return interop_raise_dead();
   if (threw) return interopRaise((uintptr_t)env);
 
   pyobj result;
@@ -78,7 +58,7 @@ pyobj interop_call(pyobj self, pyobj *args, size_t flagged, pyobj keywords) {
   if (cpy_forked()) return 0;
   interop_method *m = CPY_BODY(interop_method, self);
   ssize_t count = flagged & ~PY_VECTORCALL_ARGUMENTS_OFFSET;
-  jvalue values[INTEROP_MOST_GUARDS];
+  jvalue values[INTEROP_MOST_GUARDS + 1]; // varargs without items are one more
   for (interop_plan *p = keywords ? NULL : __atomic_load_n(&m->plans, __ATOMIC_ACQUIRE); p; p = p->next) {
     if (p->count != count || p->epoch != CPY_LOAD(interop.epoch)) continue;
     int passed = 0;
@@ -86,8 +66,8 @@ pyobj interop_call(pyobj self, pyobj *args, size_t flagged, pyobj keywords) {
     if (passed < count) continue;
     JNIEnv *env = interop_env();
     unsigned made = 0;
-    if (env && make(env, p, args, values, &made)) return interop_replay(env, p, args, values, made);
-    break;
+    int outcome = !env ? INTEROP_UNFIT : p->makes ? interop_make(env, p, args, values, &made) : INTEROP_MADE;
+    if (outcome != INTEROP_UNFIT) return outcome == INTEROP_MADE ? interop_replay(env, p, args, values, made) : 0;
   }
   pyobj result = interopCall(m->index, args, count, keywords && PyTuple_Size(keywords) > 0);
   if (result) cpy_tend(cpy_self(), cpy_now());

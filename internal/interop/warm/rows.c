@@ -77,7 +77,7 @@ pyobj interop_map_rows(pyobj module, const pyobj *given, ssize_t count, pyobj ke
   if (!columns || !args) {
     PyErr_SetString(cpy.MemoryError, "too many columns");
   } else if (opened < count || count < 4) {
-    PyErr_SetString(cpy.TypeError, "an array was translated to something else (see jpy.type_translations)");
+    interop_raise_translated();
   } else if ((failed = run(env, given[0], columns + 2, args, count - 2)) >= 0) {
     interop_region(env, GOJNI_SetBooleanArrayRegion, columns[1].array, 0, 1, &failed);
   }

@@ -79,15 +79,19 @@ pyobj interop_to_python(JNIEnv *env, uintptr_t ref, int class_id, interop_hint *
   return interopToPython((uintptr_t)env, ref, class_id, exact);
 }
 
+// interop_bytes copies a bytes to a byte[]. If it fails, a Java exception may be pending.
+uintptr_t interop_bytes(JNIEnv *env, pyobj bytes) {
+  ssize_t size = PyBytes_Size(bytes);
+  uintptr_t array = size > INT32_MAX ? 0 : GOJNI_AT(env, GOJNI_NewBooleanArray + 1, uintptr_t, jsize)(env, size);
+  if (array) GOJNI_AT(env, GOJNI_SetBooleanArrayRegion + 1, void, uintptr_t, jsize, jsize, void *)(env, array, 0, size, PyBytes_AsString(bytes));
+  return array;
+}
+
 static uintptr_t from_latin1(JNIEnv *env, pyobj text) {
   pyobj encoded = PyUnicode_AsLatin1String(text);
   if (!encoded) return PyErr_Clear(), 0;
-  ssize_t size = PyBytes_Size(encoded);
-  jvalue args[2] = {{.j = size > INT32_MAX ? 0 : GOJNI_AT(env, GOJNI_NewBooleanArray + 1, uintptr_t, jsize)(env, size)}},
-         made = {0};
+  jvalue args[2] = {{.j = interop_bytes(env, encoded)}}, made = {0};
   if (args[0].l) {
-    GOJNI_AT(env, GOJNI_SetBooleanArrayRegion + 1, void, jobject, jsize, jsize, void *)(env, args[0].l, 0, size,
-                                                                                        PyBytes_AsString(encoded));
     made = call(env, &interop.from_latin1, args);
     FORGET(args[0].j);
   }
@@ -103,7 +107,7 @@ uintptr_t interop_string(uintptr_t raw, pyobj text) {
   return length < 0 ? from_latin1(env, text) : GOJNI_FN(env, NewString, uintptr_t, const jchar *, jsize)(env, units, length);
 }
 
-// interop_classify_scalar knows NumPy's ints and float32 by their buffers, which have no dimensions. It runs no Python code.
+// interop_classify_scalar knows NumPy's ints, bool and float32 by their buffers, which have no dimensions. It runs no Python code.
 abi_value interop_classify_scalar(pyobj o) {
   abi_value v = {.kind = ABI_KIND_OBJECT};
   Py_buffer view;
@@ -114,6 +118,8 @@ abi_value interop_classify_scalar(pyobj o) {
   if (view.len <= (ssize_t)sizeof held) memcpy(&held, view.buf, view.len);
   if (format == 'f') {
     v = (abi_value){.kind = ABI_KIND_FLOAT, .bits = (jvalue){.d = held.f}.j};
+  } else if (format == '?') {
+    v = (abi_value){.kind = ABI_KIND_BOOL, .bits = held.z != 0};
   } else if (strchr("bhilq", format)) {
     v = (abi_value){.kind = ABI_KIND_INT, .bits = view.len == 1 ? held.b : view.len == 2 ? held.s : view.len == 4 ? held.i : held.j};
   } else if (strchr("BHILQ", format) && held.j >= 0) {
