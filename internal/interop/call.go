@@ -20,7 +20,8 @@ type overloads struct {
 	body *C.interop_method
 
 	planning sync.Mutex
-	planned  int // in the epoch of the newest plan
+	planned  int // in the list that C tries
+	missed   int // calls that found it full
 }
 
 // makeOverloads takes a name, a type, its JMethods, the base's set of that name or None, and the variants.

@@ -169,15 +169,20 @@ func (s scope) publish(set *overloads, plan C.interop_plan) {
 			return
 		}
 	}
-	if set.planned < mostPlans {
-		set.planned++
-		kept := (*C.interop_plan)(C.malloc(C.sizeof_interop_plan))
-		*kept = plan
-		cpy.Ptr(plan.converter).Retain()
-		for _, g := range plan.guards[:plan.count] {
-			cpy.Ptr(g._type).Retain()
+	// A program moves on to other arguments, so a full list starts over. It does so ever more seldom, since old plans stay in memory.
+	if set.planned == mostPlans {
+		if set.missed++; set.missed < 4*mostPlans || set.missed&(set.missed-1) != 0 {
+			return
 		}
-		s.plans.add(kept)
-		atomic.StorePointer(head, unsafe.Pointer(kept))
+		plan.next, set.planned = nil, 0
 	}
+	set.planned++
+	kept := (*C.interop_plan)(C.malloc(C.sizeof_interop_plan))
+	*kept = plan
+	cpy.Ptr(plan.converter).Retain()
+	for _, g := range plan.guards[:plan.count] {
+		cpy.Ptr(g._type).Retain()
+	}
+	s.plans.add(kept)
+	atomic.StorePointer(head, unsafe.Pointer(kept))
 }
