@@ -101,7 +101,7 @@ def add_class_path(*paths: str | PathLike[str]) -> None:
     class_path.add(entries)
 
 
-_array_types: dict[str, type] = {}  # By the name of a primitive, once such an array has been made.
+_array_types: dict[object, type] = {}  # By the name of a primitive, once such an array has been made.
 
 
 def array(item_type: str | type, init: Any, /) -> Any:
@@ -126,9 +126,9 @@ def array(item_type: str | type, init: Any, /) -> Any:
 
         if item.jclass.isPrimitive():
             raise
-        if (made := settle(error, init, _gojpy.find_type(item.jclass.arrayType()))) is not error:
-            return made
-        del made  # Or the error and this frame would hold each other.
+        if (settled := settle(error, init, _gojpy.find_type(item.jclass.arrayType()))) is not error:
+            return settled
+        del settled  # Or the error and this frame would hold each other.
         raise
     if item_type in ("boolean", "byte", "char", "short", "int", "long", "float", "double") and not type_translations:
         _array_types[item_type] = type(made)

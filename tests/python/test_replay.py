@@ -6,9 +6,10 @@ import re
 from datetime import date, datetime, timezone
 from decimal import Decimal
 
-import jpy
 import numpy as np
 import pytest
+
+import jpy
 
 Choices = jpy.get_type("values.Choices")
 

@@ -64,7 +64,7 @@ func (world) IsType(*Argument) bool                   { return false }
 func (w world) IsFunction(a *Argument) bool           { return w.of(a).callable }
 func (world) IsNumber(*Argument) bool                 { return false }
 func (w world) HasBuffer(a *Argument) bool            { return w.of(a).buffer != nil }
-func (w world) Buffer(a *Argument, _ bool) Buffer { return *w.of(a).buffer }
+func (w world) Buffer(a *Argument, _ bool) Buffer     { return *w.of(a).buffer }
 func (w world) IsSequence(a *Argument, ofText bool) bool {
 	return w.of(a).list == "str" || w.of(a).list != "" && !ofText
 }

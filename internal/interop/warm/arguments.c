@@ -12,14 +12,16 @@ static bool gather(JNIEnv *env, const interop_plan *p, jvalue *values, unsigned 
   int at = p->spread_at;
   jobject array = GOJNI_FN(env, NewObjectArray, jobject, jsize, uintptr_t, jobject)(env, p->count - at, p->spread, NULL);
   if (!array) return false;
-  for (int i = at; i < p->count; i++) GOJNI_FN(env, SetObjectArrayElement, void, jobject, jsize, jobject)(env, array, i - at, values[i].l);
+  for (int i = at; i < p->count; i++)
+    GOJNI_FN(env, SetObjectArrayElement, void, jobject, jsize, jobject)(env, array, i - at, values[i].l);
   interop_forget(env, values, *made >> at << at);
   values[at].l = array;
   *made = (*made & ((1u << at) - 1)) | 1u << at;
   return true;
 }
 
-// The converter gives None, or for each argument that is its own a Java array of one. It comes last, since it may use an iterator up.
+// The converter gives None, or for each argument that is its own a Java array of one. It comes last, since it may use an iterator
+// up.
 static int convert(JNIEnv *env, const interop_plan *p, const pyobj *args, jvalue *values, unsigned *made) {
   pyobj holders = cpy_vectorcall(p->converter, args, p->count, 0);
   int outcome = !holders ? INTEROP_RAISED : holders == cpy.None ? INTEROP_UNFIT : INTEROP_MADE;

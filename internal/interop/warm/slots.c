@@ -43,7 +43,8 @@ ssize_t interop_hash(pyobj self) {
 
 pyobj interop_compare(pyobj self, pyobj other, int operator) {
   static const char *names[] = {"__lt__", "__le__", [Py_EQ] = "__eq__", [Py_NE] = "__ne__", "__gt__", "__ge__"};
-  JNIEnv *env = (operator == Py_EQ || operator == Py_NE) && interop_is_wrapper(other) && interop_ref(other) ? interop_env_for(self) : NULL;
+  JNIEnv *env =
+      (operator == Py_EQ || operator == Py_NE) && interop_is_wrapper(other) && interop_ref(other) ? interop_env_for(self) : NULL;
   if (!env) return in_python(interop.object_operators, names[operator], self, other, 0);
   pyobj equal = run(env, &interop.equal, self, other);
   if (!equal || operator == Py_EQ) return equal;

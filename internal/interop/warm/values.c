@@ -83,7 +83,9 @@ pyobj interop_to_python(JNIEnv *env, uintptr_t ref, int class_id, interop_hint *
 uintptr_t interop_bytes(JNIEnv *env, pyobj bytes) {
   ssize_t size = PyBytes_Size(bytes);
   uintptr_t array = size > INT32_MAX ? 0 : GOJNI_AT(env, GOJNI_NewBooleanArray + 1, uintptr_t, jsize)(env, size);
-  if (array) GOJNI_AT(env, GOJNI_SetBooleanArrayRegion + 1, void, uintptr_t, jsize, jsize, void *)(env, array, 0, size, PyBytes_AsString(bytes));
+  if (array)
+    GOJNI_AT(env, GOJNI_SetBooleanArrayRegion + 1, void, uintptr_t, jsize, jsize, void *)(env, array, 0, size,
+                                                                                          PyBytes_AsString(bytes));
   return array;
 }
 
@@ -107,7 +109,8 @@ uintptr_t interop_string(uintptr_t raw, pyobj text) {
   return length < 0 ? from_latin1(env, text) : GOJNI_FN(env, NewString, uintptr_t, const jchar *, jsize)(env, units, length);
 }
 
-// interop_classify_scalar knows NumPy's ints, bool and float32 by their buffers, which have no dimensions. It runs no Python code.
+// interop_classify_scalar knows NumPy's ints, bool and float32 by their buffers, which have no dimensions. It runs no Python
+// code.
 abi_value interop_classify_scalar(pyobj o) {
   abi_value v = {.kind = ABI_KIND_OBJECT};
   Py_buffer view;
@@ -121,7 +124,11 @@ abi_value interop_classify_scalar(pyobj o) {
   } else if (format == '?') {
     v = (abi_value){.kind = ABI_KIND_BOOL, .bits = held.z != 0};
   } else if (strchr("bhilq", format)) {
-    v = (abi_value){.kind = ABI_KIND_INT, .bits = view.len == 1 ? held.b : view.len == 2 ? held.s : view.len == 4 ? held.i : held.j};
+    v = (abi_value){.kind = ABI_KIND_INT,
+                    .bits = view.len == 1   ? held.b
+                            : view.len == 2 ? held.s
+                            : view.len == 4 ? held.i
+                                            : held.j};
   } else if (strchr("BHILQ", format) && held.j >= 0) {
     v = (abi_value){.kind = ABI_KIND_INT, .bits = held.j};
   }
@@ -149,7 +156,8 @@ static size_t pack(JNIEnv *env, uintptr_t array, pyobj tuple, size_t at, size_t 
   char letter = interop_letter(class_id), chunk[CHUNK * sizeof(jvalue)];
   for (jvalue value; done == CHUNK; at += done) {
     // Each value is written whole, over the start of the next.
-    for (done = 0; done < CHUNK && at + done < count && interop_to_primitive(PyTuple_GetItem(tuple, at + done), letter, &value); done++) {
+    for (done = 0; done < CHUNK && at + done < count && interop_to_primitive(PyTuple_GetItem(tuple, at + done), letter, &value);
+         done++) {
       memcpy(chunk + done * size, &value, sizeof value);
     }
     int set_region = GOJNI_SetBooleanArrayRegion + class_id - ABI_CLASS_PRIMITIVES;

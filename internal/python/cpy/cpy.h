@@ -75,11 +75,13 @@ static inline pyobj cpy_back_to_host(pyobj result) {
   return result;
 }
 static inline pyobj cpy_vectorcall(pyobj function, const pyobj *args, size_t count, pyobj keywords) {
-  if (keywords || cpy_type(function) != cpy.Function) return cpy_back_to_host(PyObject_VectorcallDict(function, args, count, keywords));
+  if (keywords || cpy_type(function) != cpy.Function)
+    return cpy_back_to_host(PyObject_VectorcallDict(function, args, count, keywords));
   // A function written in Python needs none of the checks around that.
   typedef pyobj (*entry)(pyobj, const pyobj *, size_t, pyobj);
   CPY_GUARD;
-  pyobj result = (*(entry *)(function + CPY_BODY(PyTypeObject_body, cpy.Function)->tp_vectorcall_offset))(function, args, count, 0);
+  pyobj result =
+      (*(entry *)(function + CPY_BODY(PyTypeObject_body, cpy.Function)->tp_vectorcall_offset))(function, args, count, 0);
   returned = true;
   return cpy_back_to_host(result);
 }
