@@ -195,6 +195,9 @@ const (
 // DeepestValue is how deep containers may nest in a value that is converted.
 const DeepestValue = 100
 
+// FewestRows is how many dicts or records with the same names it takes for them to cross by column.
+const FewestRows = 8
+
 // The flags of a constructor, method or field.
 const (
 	MemberStatic = 1 << iota

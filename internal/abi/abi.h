@@ -150,6 +150,7 @@ enum { ABI_FORMS = 29 };
 enum { ABI_SHIFT_ITEM = 8 };
 enum { ABI_SHIFT_DIMENSIONS = 16 };
 enum { ABI_DEEPEST_VALUE = 100 };
+enum { ABI_FEWEST_ROWS = 8 };
 enum { ABI_MEMBER_STATIC = 1 };
 enum { ABI_MEMBER_FINAL = 2 };
 enum { ABI_MEMBER_VARARGS = 4 };

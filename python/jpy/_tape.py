@@ -5,13 +5,17 @@ in one bytes, after two words that say where the second and third begin. A value
 content. A container's content is one or two runs of items. A run is a count, the form that its items share or else 0,
 and then their contents or else the whole values. On the way to Java, a container's form is negated if the name of its
 type follows, for messages.
+
+Many dicts or records with the same names are a run too. Its content is the name of their type, a run of those names,
+and then a run for each name.
 """
 
 from __future__ import annotations
 
 import sys
+from _operator import attrgetter, itemgetter
 from array import array
-from itertools import islice
+from itertools import islice, repeat
 
 import _gojpy
 from _gojpy_support import is_exactly
@@ -71,28 +75,33 @@ class Writer:
         if form < _abi.FORM_LIST:
             _WRITERS[form](self, value)
             return
-        if id(value) in self.open:
+        self.enter(value)
+        _WRITERS[form](self, value)
+        self.open.remove(id(value))
+
+    def enter(self, container: object) -> None:
+        if id(container) in self.open:
             raise Refusal("the container holds itself")
         if len(self.open) >= _abi.DEEPEST_VALUE:
             raise Refusal(f"containers nest more than {_abi.DEEPEST_VALUE} deep")
-        self.open.add(id(value))
-        _WRITERS[form](self, value)
-        self.open.remove(id(value))
+        self.open.add(id(container))
 
     def run(self, items: Collection[Any], step: Callable[[int], str] = "[{}]".format, plain: bool = False) -> None:
         """Add items, of which the caller has the only list. step names one in a path."""
         held = self.shallow and not plain
         kinds = set(map(type, items))
-        shared = _RUNS.get(kinds.pop(), 0) if len(kinds) == 1 and not held else 0
+        alike = len(kinds) == 1 and not held
+        shared = _RUNS.get(kinds.pop(), 0) if alike else 0
+        if alike and not shared and len(items) >= _abi.FEWEST_ROWS and self.columns(list(items), step):
+            return
         if shared == _abi.FORM_INT and not -(2**63) <= min(items) <= max(items) < 2**63:
             shared = 0
         elif shared == _abi.FORM_STR and (_ELSEWHERE in items or "\0" in "".join(items)):
             shared = 0
         self.words.extend((len(items), shared))
         if shared:
-            (self.words if shared == _abi.FORM_INT else self.texts if shared == _abi.FORM_STR else self.reals).extend(
-                items
-            )
+            to: Any = self.reals if shared == _abi.FORM_FLOAT else self.texts if shared == _abi.FORM_STR else self.words
+            to.extend(items)
             return
         for at, item in enumerate(items):
             try:
@@ -104,6 +113,28 @@ class Writer:
             except Refusal as refusal:
                 refusal.path = step(at) + refusal.path
                 raise
+
+    def columns(self, rows: list[Any], step: Callable[[int], str]) -> bool:
+        """Add values of one type as a run, if they are dicts or records with the same names."""
+        first, form = rows[0], classify(rows[0], self.known)[0]
+        if form in (_abi.FORM_DATACLASS, _abi.FORM_NAMED_TUPLE):
+            names = _names(first)
+        elif type(first) is dict and set(map(type, first)) == {str}:
+            names = list(first)
+        else:
+            return False
+        if not names or form == _abi.FORM_DICT and not all(map(names.__eq__, map(list, rows))):
+            return False
+        self.words.extend((len(rows), form))
+        self.text(type(first).__name__)
+        self.run(names, plain=True)
+        self.enter(rows)
+        for at, name in enumerate(names):
+            read = attrgetter(name) if form == _abi.FORM_DATACLASS else itemgetter(name if form == _abi.FORM_DICT else at)
+            last = f"[{name!r:.60}]" if form == _abi.FORM_DICT else f".{name}"
+            self.run(list(map(read, rows)), lambda row: step(row) + last)  # noqa: B023
+        self.open.remove(id(rows))
+        return True
 
     def text(self, text: str) -> None:
         if "\0" in text or text == _ELSEWHERE:
@@ -168,11 +199,8 @@ class Writer:
         self.run(pairs.values(), lambda at: f"[{keys[at]!r:.60}]")
 
     def fields(self, record: Any) -> None:
-        if isinstance(record, tuple):
-            names, values = record._fields, record  # type: ignore[attr-defined]
-        else:
-            names = [field.name for field in sys.modules["dataclasses"].fields(record)]
-            values = tuple(getattr(record, name) for name in names)
+        names = _names(record)
+        values = record if isinstance(record, tuple) else [getattr(record, name) for name in names]
         self.run(names, plain=True)
         self.run(values, lambda at: f".{names[at]}")
 
@@ -188,7 +216,13 @@ class Writer:
             self.objects.append(_gojpy.array(_gojpy.find_type(PRIMITIVES[place]), flat))
 
 
-_RUNS = {int: _abi.FORM_INT, float: _abi.FORM_FLOAT, str: _abi.FORM_STR}
+def _names(record: Any) -> list[str]:
+    if isinstance(record, tuple):
+        return list(record._fields)  # type: ignore[attr-defined]
+    return [field.name for field in sys.modules["dataclasses"].fields(record)]
+
+
+_RUNS = {bool: _abi.FORM_BOOL, int: _abi.FORM_INT, float: _abi.FORM_FLOAT, str: _abi.FORM_STR}
 
 _WRITERS: dict[int, Callable[[Writer, Any], object]] = {
     _abi.FORM_OTHER: lambda tape, value: tape.handles.append(value),
@@ -252,13 +286,22 @@ class Reader:
         count, shared = self.word(), self.word()
         if shared == _abi.FORM_STR and not self.texts_are_whole:
             return [self.text() for _ in range(count)]
-        if shared:
+        if 0 < shared < _abi.FORM_LIST:
             source = self.words if shared == _abi.FORM_INT else self.texts if shared == _abi.FORM_STR else self.reals
             return list(islice(source, count))
         outer, self.frozen = self.frozen, self.frozen or frozen
-        items = [_READERS[form](self) for form in islice(self.words, count)]
+        items = self.rows(shared) if shared else [_READERS[form](self) for form in islice(self.words, count)]
         self.frozen = outer
         return items
+
+    def rows(self, form: int) -> list[Any]:
+        name = self.text()
+        names = self.keys() if form == _abi.FORM_DICT else self.run()
+        rows = zip(*[self.run() for _ in names], strict=True)
+        if form == _abi.FORM_NAMED_TUPLE:
+            return list(map(_record_type(name, *names)._make, rows))
+        _whole(set(names), names)
+        return list(map(dict, map(zip, repeat(names), rows)))
 
     def text(self) -> Any:
         text = next(self.texts)
@@ -291,22 +334,28 @@ class Reader:
         items = self.run(frozen=True)
         return _whole(frozenset(items) if self.frozen else set(items), items)
 
-    def mapping(self) -> Any:
+    def keys(self) -> list[Any]:
         if self.frozen:
             raise Refusal("a map that is a key, or in a set, has no form in Python")
-        keys = self.run(frozen=True)
+        return self.run(frozen=True)
+
+    def mapping(self) -> Any:
+        keys = self.keys()
         return _whole(dict(zip(keys, self.run(), strict=True)), keys)
 
     def record(self) -> Any:
-        key = (self.text(), *self.run())
-        if key not in _records:
-            keyword = _module("keyword").iskeyword
-            name, *fields = (word.replace("$", "_") + "_" * keyword(word) for word in key)
-            _records.setdefault(key, _module("collections").namedtuple(name, fields, rename=True))
-        return _records[key]._make(self.run())
+        return _record_type(self.text(), *self.run())._make(self.run())
 
 
 _records: dict[tuple[str, ...], Any] = {}
+
+
+def _record_type(*key: str) -> Any:
+    if key not in _records:
+        keyword = _module("keyword").iskeyword
+        name, *fields = (word.replace("$", "_") + "_" * keyword(word) for word in key)
+        _records.setdefault(key, _module("collections").namedtuple(name, fields, rename=True))
+    return _records[key]
 
 
 def _whole(made: Any, keys: list[Any]) -> Any:

@@ -122,6 +122,7 @@ final class Abi {
   static final int SHIFT_ITEM = 8;
   static final int SHIFT_DIMENSIONS = 16;
   static final int DEEPEST_VALUE = 100;
+  static final int FEWEST_ROWS = 8;
   static final int MEMBER_STATIC = 1;
   static final int MEMBER_FINAL = 2;
   static final int MEMBER_VARARGS = 4;

@@ -13,6 +13,7 @@ import java.time.OffsetTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.Arrays;
 import java.util.UUID;
 
 /**
@@ -101,10 +102,26 @@ final class Tape {
   private Value[] items() {
     Value[] items = new Value[count()];
     int shared = count();
+    if (shared >= Abi.FORM_LIST) {
+      return rows(items, shared);
+    }
     for (int i = 0; i < items.length; i++) {
       items[i] = shared == 0 ? value() : value(shared);
     }
     return items;
+  }
+
+  private Value[] rows(Value[] rows, int form) {
+    String typeName = text();
+    Value[] names = items();
+    Arrays.setAll(rows, i -> new Value(form, new Value.Pairs(names, new Value[names.length]), typeName));
+    for (int at = 0; at < names.length; at++) {
+      Value[] column = items();
+      for (int i = 0; i < rows.length; i++) {
+        rows[i].items()[at] = column[i];
+      }
+    }
+    return rows;
   }
 
   private String text() {

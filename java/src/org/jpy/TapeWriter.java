@@ -189,12 +189,16 @@ final class TapeWriter {
     nanoseconds(duration.getNano(), duration);
   }
 
-  private void container(int form, Object value) {
-    if (!open.add(value)) {
+  private void enter(Object container) {
+    if (!open.add(container)) {
       throw Refusal.of("the container holds itself");
     } else if (open.size() > Abi.DEEPEST_VALUE) {
       throw Refusal.tooDeep();
     }
+  }
+
+  private void container(int form, Object value) {
+    enter(value);
     if (form == Abi.FORM_DICT) {
       List<Object> keys = new ArrayList<>();
       List<Object> values = new ArrayList<>();
@@ -231,8 +235,26 @@ final class TapeWriter {
     return items;
   }
 
+  private void columns(Columns table, Object[] labels, String step) {
+    word(table.cells()[0].length);
+    word(table.form());
+    text(table.typeName());
+    items(table.names(), null, "");
+    enter(table);
+    for (int at = 0; at < table.names().length; at++) {
+      String name = Refusal.shortly(table.names()[at]).replace("%", "%%");
+      items(table.cells()[at], labels, step + (table.form() == Abi.FORM_DICT ? "['" + name + "']" : "." + name));
+    }
+    open.remove(table);
+  }
+
   /** An item's step in a path is made of its label, or without labels of its index. */
   private void items(Object[] items, Object[] labels, String step) {
+    Columns table = items.length < Abi.FEWEST_ROWS ? null : Columns.of(items);
+    if (table != null) {
+      columns(table, labels, step);
+      return;
+    }
     int shared = items.length == 0 ? 0 : Conversions.form(items[0]);
     for (Object item : items) {
       boolean runs = shared == Abi.FORM_INT || shared == Abi.FORM_FLOAT || shared == Abi.FORM_STR;
