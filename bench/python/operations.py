@@ -55,6 +55,21 @@ def untyped_result(bridge: Bridge) -> Batch:
     return lambda: check([make(n) for n in NUMBERS][-1].hashCode(), NUMBERS[-1])
 
 
+def short_bytes(bridge: Bridge) -> Batch:
+    last, data = bridge.find("Cell").last, bytes(range(100))
+    return lambda: check(sum([last(data) for _ in NUMBERS]), 99 * SIZE)
+
+
+def varargs(bridge: Bridge) -> Batch:
+    count = bridge.find("Cell").count
+    return lambda: check(sum([count("a", "b", "c") for _ in NUMBERS]), 3 * SIZE)
+
+
+def short_list(bridge: Bridge) -> Batch:
+    total, items = bridge.find("Cell").total, [1, 2, 3]
+    return lambda: check(sum([total(items) for _ in NUMBERS]), 6 * SIZE)
+
+
 def exception(bridge: Bridge) -> Batch:
     fail = bridge.find("Cell").fail
 
@@ -144,6 +159,9 @@ ALL = {
     "object-argument": object_argument,
     "object-result": object_result,
     "untyped-result": untyped_result,
+    "bytes": short_bytes,
+    "varargs": varargs,
+    "list": short_list,
     "exception": exception,
     "str": string,
     "hash": hashed,

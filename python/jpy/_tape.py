@@ -130,7 +130,9 @@ class Writer:
         self.run(names, plain=True)
         self.enter(rows)
         for at, name in enumerate(names):
-            read = attrgetter(name) if form == _abi.FORM_DATACLASS else itemgetter(name if form == _abi.FORM_DICT else at)
+            read = (
+                attrgetter(name) if form == _abi.FORM_DATACLASS else itemgetter(name if form == _abi.FORM_DICT else at)
+            )
             last = f"[{name!r:.60}]" if form == _abi.FORM_DICT else f".{name}"
             self.run(list(map(read, rows)), lambda row: step(row) + last)  # noqa: B023
         self.open.remove(id(rows))

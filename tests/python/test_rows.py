@@ -9,6 +9,7 @@ from decimal import Decimal
 import pytest
 
 import jpy
+
 from java.util import ArrayList, HashMap, HashSet, IdentityHashMap, LinkedHashMap
 
 Declared = jpy.get_type("values.Declared")

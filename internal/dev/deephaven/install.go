@@ -26,7 +26,7 @@ func install(scratch string) (theirs, ours installation, err error) {
 		return theirs, ours, err
 	}
 	theirs = installation{bridge: "jpy", venv: filepath.Dir(filepath.Dir(python))}
-	ours = installation{bridge: "gojpy", venv: filepath.Join(scratch, "venv"), options: []string{"-Dgojpy.overflow=wrap"}}
+	ours = installation{bridge: "gojpy", venv: filepath.Join(scratch, "venv"), options: []string{"-Dgojpy.overflow=wrap", "-Dgojpy.stop_wait_millis=0"}}
 
 	if _, err := toolchain.Run(nil, "cp", "-a", theirs.venv, ours.venv); err != nil {
 		return theirs, ours, err

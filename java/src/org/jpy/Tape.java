@@ -114,7 +114,8 @@ final class Tape {
   private Value[] rows(Value[] rows, int form) {
     String typeName = text();
     Value[] names = items();
-    Arrays.setAll(rows, i -> new Value(form, new Value.Pairs(names, new Value[names.length]), typeName));
+    Arrays.setAll(
+        rows, i -> new Value(form, new Value.Pairs(names, new Value[names.length]), typeName));
     for (int at = 0; at < names.length; at++) {
       Value[] column = items();
       for (int i = 0; i < rows.length; i++) {

@@ -243,7 +243,10 @@ final class TapeWriter {
     enter(table);
     for (int at = 0; at < table.names().length; at++) {
       String name = Refusal.shortly(table.names()[at]).replace("%", "%%");
-      items(table.cells()[at], labels, step + (table.form() == Abi.FORM_DICT ? "['" + name + "']" : "." + name));
+      items(
+          table.cells()[at],
+          labels,
+          step + (table.form() == Abi.FORM_DICT ? "['" + name + "']" : "." + name));
     }
     open.remove(table);
   }

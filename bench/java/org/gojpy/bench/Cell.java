@@ -1,5 +1,6 @@
 package org.gojpy.bench;
 
+import java.util.Collection;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -28,6 +29,25 @@ public final class Cell {
   /** Returns the text. */
   public static String echo(String text) {
     return text;
+  }
+
+  /** Returns the last byte. */
+  public static int last(byte[] data) {
+    return data[data.length - 1];
+  }
+
+  /** Counts its arguments. */
+  public static int count(String... texts) {
+    return texts.length;
+  }
+
+  /** Returns the sum. */
+  public static long total(Collection<? extends Number> items) {
+    long sum = 0;
+    for (Number item : items) {
+      sum += item.longValue();
+    }
+    return sum;
   }
 
   /** Throws. */
