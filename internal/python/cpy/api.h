@@ -29,6 +29,8 @@
   F(pystate, PyGILState_GetThisThreadState, (void), ()) \
   F(pystate, PyEval_SaveThread, (void), ()) \
   P(PyEval_RestoreThread, (pystate s), (s)) \
+  F(pystate, PyThreadState_New, (pyobj interpreter), (interpreter)) \
+  F(pystate, PyThreadState_Swap, (pystate s), (s)) \
   P(PyThreadState_Clear, (pystate s), (s)) \
   P(PyThreadState_Delete, (pystate s), (s)) \
   P(PyThreadState_DeleteCurrent, (void), ()) \

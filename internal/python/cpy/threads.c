@@ -57,6 +57,16 @@ void cpy_drop_own_state(void *thread) {
   cpy_leave(c);
 }
 
+// Frees the spare objects of an ended thread. It clears an empty state in that thread's name, which runs no destructor.
+static void free_spares(pystate dead) {
+  pystate empty = PyThreadState_New(PyInterpreterState_Get());
+  if (!empty) return;
+  pystate own = PyThreadState_Swap(dead);
+  PyThreadState_Clear(empty);
+  PyThreadState_Swap(own);
+  PyThreadState_Delete(empty);
+}
+
 // If CPython's own key is cleared before our destructor runs, the dying thread cannot
 // delete its state. Nor can a long-lived one: from 3.12, deleting another thread's state
 // unbinds its own. So a thread is made for the purpose.
@@ -68,6 +78,7 @@ static void *bury(void *argument) {
   if (c.refusal) return NULL;
   pystate own = c.thread->own_state;
   c.thread->own_state = 0;
+  if (cpy_free_threaded()) free_spares(dead->own_state);
   PyThreadState_Clear(dead->own_state);
   PyThreadState_Clear(own);
   PyThreadState_Delete(dead->own_state);
