@@ -1,6 +1,7 @@
 package jvm
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
@@ -148,7 +149,20 @@ func (e env) checkResult(m *Method, t reflect.Type) error {
 }
 
 // call calls the chosen method, and stores its result in to unless that is the zero Value.
-func (c *choice) call(e env, object any, args []any, to reflect.Value) error {
+func (c *choice) call(e env, object any, args []any, to reflect.Value) (err error) {
+	if !c.needsCaller || slices.ContainsFunc(args, func(arg any) bool { return reflect.TypeOf(arg) == valueType }) {
+		return c.callDirectly(e, object, args, to)
+	}
+	// Class.forName and Logger.getLogger look at their caller, and through JNI there is none. Under a proxy it is
+	// the handler, whose loader sees the class path. The Values of a Frame cannot go there.
+	work := func(f *Frame) error { return c.callDirectly(f.env(), object, args, to) }
+	defer func() { work = nil }() // the proxy lasts until Java collects it
+	s := script{env: e}
+	s.call(runnableRun, e.proxy(&s, runnableRun, func() { err = openFrame(work) }).Ref())
+	return cmp.Or(s.err, err)
+}
+
+func (c *choice) callDirectly(e env, object any, args []any, to reflect.Value) error {
 	if c.gathers {
 		fixed := len(c.formals()) - 1
 		args = append(args[:fixed:fixed], args[fixed:])

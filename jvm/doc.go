@@ -21,7 +21,7 @@
 //   - Go's int is a long, or else an int, so list.remove(1) takes an index.
 //   - A slice is a List, or else an array. So as the last argument it stands for all the varargs.
 //   - A time.Duration is never a long, whose unit nobody knows.
-//   - Only if nothing else fits may a number be narrowed, a slice become a Set, or a string an enum constant.
+//   - Only if nothing else fits may a number be narrowed, a slice become a Set, or a string an enum constant or a Class.
 //
 // A tie is an error. To choose yourself, add the parameters as that error lists them: "append(char)".
 //
@@ -53,7 +53,7 @@
 //	*big.Int             BigInteger, BigDecimal (to Java only); so may any integer
 //	time.Time            OffsetDateTime, ZonedDateTime, Instant, java.sql.Timestamp, Date
 //	time.Duration        Duration; a number of nanoseconds, which comes first with a signature or from a func
-//	string               String, an enum constant
+//	string               String, an enum constant, the Class of that name (to Java only)
 //	[]byte               byte[]
 //	slices, arrays       ArrayList, any array, Set; back from any Collection
 //	maps                 LinkedHashMap; back from any Map

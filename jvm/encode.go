@@ -133,6 +133,8 @@ func (c *encoder) newObject(from reflect.Value, to *class) (jni.Ref, error) {
 		return c.bigNumber(from, to)
 	case kind == reflect.String && to.isEnum:
 		return c.constant(from.String(), to)
+	case kind == reflect.String && to.name == classClass:
+		return c.classRef(from.String())
 	case pull.Item(from.Type()) != nil:
 		return c.iterator(from, to)
 	case naturalKind(from.Type()) != 0:

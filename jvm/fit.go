@@ -112,7 +112,7 @@ func (e env) fitType(t reflect.Type, to *class) fit {
 	case naturalKind(t) != 0:
 		return e.fitNumber(t, to)
 	case kind == reflect.String:
-		return cmp.Or(fitIf(e.accepts(to, stringValueOf), strict, 0), fitIf(to.isEnum, converted, 0))
+		return cmp.Or(fitIf(e.accepts(to, stringValueOf), strict, 0), fitIf(to.isEnum || to.name == classClass, converted, 0))
 	case kind == reflect.Slice, kind == reflect.Array:
 		return e.fitSequence(t.Elem(), to)
 	case kind == reflect.Map:

@@ -16,6 +16,7 @@ import (
 
 const (
 	objectClass     = "java.lang.Object"
+	classClass      = "java.lang.Class"
 	optionalClass   = "java.util.Optional"
 	durationClass   = "java.time.Duration"
 	bigIntegerClass = "java.math.BigInteger"

@@ -18,6 +18,8 @@ type Method struct {
 	parameters []*class // the receiver first, if there is one
 	result     *class   // nil for a constructor
 	kind       byte     // the descriptor letter of what a call returns
+	// needsCaller is known only of a Method that was found by name.
+	needsCaller bool
 }
 
 // Bits of java.lang.reflect.Modifier.

@@ -135,6 +135,12 @@ func (e env) declaredMethod(m *Method, reflected jni.Ref) *Method {
 		return m
 	}
 	declared := *m
+	if m.how != jni.Constructor {
+		var ok bool
+		if declared.needsCaller, ok = e.IsCallerSensitive(reflected); !ok {
+			e.DeleteLocalRef(e.TakeException())
+		}
+	}
 	declared.parameters = slices.Clone(m.parameters)
 	// The constructor of an inner class has a first parameter that was not declared.
 	hidden := len(m.formals()) - e.ArrayLength(generic)

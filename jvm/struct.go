@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/gojpy/gojpy/internal/java/jni"
@@ -27,8 +28,14 @@ type member struct {
 	goName, name string
 }
 
+var knownMembers sync.Map // reflect.Type → []member
+
 // members lists a struct's exported fields. Those of an embedded struct count as its own.
 func members(t reflect.Type) ([]member, error) {
+	if known, ok := knownMembers.Load(t); ok {
+		list, _ := known.([]member)
+		return list, nil
+	}
 	var list []member
 	var whole [][]int // embedded fields whose own fields are not listed
 	for _, f := range reflect.VisibleFields(t) {
@@ -56,6 +63,7 @@ func members(t reflect.Type) ([]member, error) {
 	if len(list) == 0 && t.NumField() > 0 {
 		return nil, fmt.Errorf("%s has no exported fields to convert", t)
 	}
+	knownMembers.Store(t, list)
 	return list, nil
 }
 
