@@ -129,7 +129,7 @@ func (t *Turnstile) usher(vacancy <-chan struct{}) {
 				return
 			}
 			idleTicks, next = 0, 10*tick
-		case !goIsBusy() && !t.Busy():
+		case !goIsBusy(t.inside.Load()/2) && !t.Busy():
 			if idleTicks++; idleTicks >= 2 { // one look may fall between two threads' turns
 				idleTicks = 0
 				t.raise()
@@ -184,9 +184,10 @@ func (t *Turnstile) retire() bool {
 	return true
 }
 
-// goIsBusy reports whether goroutines wait for a processor. The thread of such a one looks blocked.
-func goIsBusy() bool {
+// goIsBusy reports whether more than so many goroutines wait for a processor. The thread of such a one looks blocked.
+// A busy service nearly always has a few, which must not keep its blocked calls from raising the limit.
+func goIsBusy(most int64) bool {
 	runnable := []metrics.Sample{{Name: "/sched/goroutines/runnable:goroutines"}}
 	metrics.Read(runnable)
-	return runnable[0].Value.Uint64() > 0
+	return runnable[0].Value.Uint64() > uint64(most)
 }
