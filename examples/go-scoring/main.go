@@ -31,7 +31,7 @@ func main() {
 	address := flag.String("listen", "127.0.0.1:0", "the address to serve")
 	limit := flag.Duration("limit", time.Second, "the time for one request")
 	flag.Parse()
-	must(bridge.Start(bridge.Config{Java: jvm.Config{Options: []string{"-Xmn16m"}}})) // or Java lets far more garbage pile up
+	must(bridge.Start(bridge.Config{Java: jvm.Config{Options: []string{"-Xmn16m"}}})) // optional: Java collects after 16 MB of garbage
 	must(0, jvm.BindStruct("java.text.Normalizer", &normalizer))
 	must(py.Import("difflib")).Close() // now, so that no time limit cuts the import short
 	compare := must(py.Eval(script))

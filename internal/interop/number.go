@@ -17,6 +17,8 @@ func (s scope) toPrimitive(p cpy.Ptr, letter byte) (jni.Value, bool) {
 		return 0, true
 	case v.Kind == abi.KindObject && !s.complete(p, letter):
 		return 0, false
+	case letter == 'Z' && v.Kind == abi.KindObject && p.TypeName() == "coroutine": // or an async def would always say yes
+		return 0, cpy.Raise(cpy.ValueError, "cannot convert a Python 'coroutine' to a Java 'boolean' (declare a CompletableFuture)") != 0
 	case letter == 'Z':
 		truth, ok := p.Truth()
 		return jni.Bool(truth), ok

@@ -60,7 +60,7 @@ def _of_type(kind: type) -> int:
         return _abi.FORM_NAMED_TUPLE
     if form != _DEPENDS:
         return form
-    if hasattr(kind, "__dataclass_fields__"):
+    if hasattr(kind, "__dataclass_fields__") or hasattr(kind, "__attrs_attrs__") or "pydantic.main.BaseModel" in names:
         return _abi.FORM_DATACLASS
     if hasattr(kind, "__fspath__"):
         return _abi.FORM_PATH

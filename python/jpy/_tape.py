@@ -203,6 +203,9 @@ class Writer:
     def fields(self, record: Any) -> None:
         names = _names(record)
         values = record if isinstance(record, tuple) else [getattr(record, name) for name in names]
+        if not names and (pydantic := sys.modules.get("pydantic.main")) and isinstance(record, pydantic.BaseModel):
+            pairs = dict(pydantic.BaseModel.__iter__(record))  # Its own iterator may have been replaced.
+            names, values = list(pairs), list(pairs.values())
         self.run(names, plain=True)
         self.run(values, lambda at: f".{names[at]}")
 
@@ -221,7 +224,10 @@ class Writer:
 def _names(record: Any) -> list[str]:
     if isinstance(record, tuple):
         return list(record._fields)  # type: ignore[attr-defined]
-    return [field.name for field in sys.modules["dataclasses"].fields(record)]
+    if hasattr(type(record), "__dataclass_fields__"):
+        return [field.name for field in sys.modules["dataclasses"].fields(record)]
+    # A pydantic model gets none here, since each instance may have its own.
+    return [field.name for field in getattr(type(record), "__attrs_attrs__", ())]
 
 
 _RUNS = {bool: _abi.FORM_BOOL, int: _abi.FORM_INT, float: _abi.FORM_FLOAT, str: _abi.FORM_STR}
