@@ -59,3 +59,19 @@ func TestNoPanicReachesAForeignFrame(t *testing.T) {
 	}
 	assert.Greater(t, entries, 15)
 }
+
+// Go's build cache knows nothing of a header in another folder, and would keep objects that were compiled for an older layout.
+func TestAPackageImportsThoseWhoseHeadersItIncludes(t *testing.T) {
+	texts, packages, includes := shipped(t), map[string]string{}, 0
+	for name, text := range texts {
+		packages[filepath.Dir(name)] += text
+	}
+	for dir, text := range packages {
+		for _, match := range regexp.MustCompile(`#include "(.+)/\w+\.h"`).FindAllStringSubmatch(text, -1) {
+			includes++
+			owner := filepath.Join(dir, match[1])
+			assert.True(t, strings.Contains(text, `gojpy/`+owner+`"`), "%s must import %s", dir, owner)
+		}
+	}
+	assert.Positive(t, includes)
+}

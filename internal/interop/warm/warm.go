@@ -5,4 +5,8 @@ package warm
 // #cgo CFLAGS: -O3 -fexceptions
 import "C"
 
-import _ "github.com/gojpy/gojpy/internal/platform/supported" // elsewhere the build ends there
+import (
+	_ "github.com/gojpy/gojpy/internal/java/jni"           // so that a change to its headers rebuilds this
+	_ "github.com/gojpy/gojpy/internal/platform/supported" // elsewhere the build ends there
+	_ "github.com/gojpy/gojpy/internal/python/cpy"         // as jni
+)
