@@ -64,7 +64,9 @@ func (h *Host) noteLeaks() {
 		if record.Enabled() {
 			_ = interp.Hold(cpy.Caller, 0, func() { before = h.roots.HandleTypes() }) // Leaks fails likewise
 		}
-		if report, err := h.Leaks(); err == nil {
+		// A comparison has many timed runs, and one that looks for growth. Only that is worth a long walk.
+		brief := !interp.Settings().Leaks && os.Getenv(record.LookVariable) == ""
+		if report, err := h.leaks(brief); err == nil {
 			h.lastLeaks.Store(&exitLeaks{report, before})
 		}
 	})

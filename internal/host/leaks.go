@@ -3,17 +3,21 @@ package host
 import (
 	"cmp"
 	"encoding/json"
+	"slices"
 
+	"github.com/gojpy/gojpy/internal/host/cyclepass"
 	"github.com/gojpy/gojpy/internal/leaks"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 	"github.com/gojpy/gojpy/internal/python/interp"
 )
 
 // Leaks collects what can be collected without a cycle pass, and reports the rest.
-func (h *Host) Leaks() (report leaks.Report, err error) {
+func (h *Host) Leaks() (leaks.Report, error) { return h.leaks(false) }
+
+func (h *Host) leaks(brief bool) (report leaks.Report, err error) {
 	refused := interp.Hold(cpy.Caller, 0, func() {
 		h.settle()
-		report, err = h.report(0)
+		report, err = h.report(0, brief)
 	})
 	return report, cmp.Or(refused, err)
 }
@@ -33,14 +37,19 @@ func (h *Host) LeaksSince(watch int32) (failure string, err error) {
 			return
 		}
 		if h.settle(); h.roots.AnySince(watch) {
-			report, err = h.report(watch)
+			report, err = h.report(watch, false)
+		}
+		avoidable := func(loop leaks.Loop) bool { return !leaks.Inherent(loop.Path) }
+		if len(report.Loops) > 0 && !slices.ContainsFunc(report.Loops, avoidable) && h.cycles.Collect(cyclepass.Patience).Handles > 0 {
+			h.settle()
+			report, err = h.report(watch, false)
 		}
 	})
 	return report.Failure(), cmp.Or(refused, err)
 }
 
-func (h *Host) report(watch int32) (leaks.Report, error) {
-	report, err := h.roots.Report(watch)
+func (h *Host) report(watch int32, brief bool) (leaks.Report, error) {
+	report, err := h.roots.Report(watch, brief)
 	// Loops are not told apart by age, so a test hears of them only if something of its own has no root.
 	if err == nil && (watch == 0 || len(report.Unseen) > 0) {
 		var failure error

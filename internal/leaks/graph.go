@@ -69,6 +69,8 @@ type Start struct {
 	Rank Rank
 	// Name is asked only if a path starts here.
 	Name func() string
+	// Foreign says that the root belongs to Java or Python itself, so its name does not tell where the program went wrong.
+	Foreign bool
 }
 
 // Graph is both heaps.

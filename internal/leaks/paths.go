@@ -9,6 +9,8 @@ import (
 // Item is the step into a collection. Several in a row count as one.
 const Item = "[…]"
 
+const across = " ⇒ "
+
 const (
 	mostSteps    = 24
 	mostKeys     = 8   // told apart after one path, beyond which they are data
@@ -20,7 +22,12 @@ type Step struct {
 	Text string
 	// Owner is the type that declares a field. A path that takes the same field again is going round a linked structure.
 	Owner string
+	// Whose names the class or function of the field, unless that belongs to Java or Python itself.
+	// A path from a foreign root shows the first of these.
+	Whose string
 }
+
+func (s Step) isKey() bool { return strings.HasPrefix(s.Text, `["`) }
 
 // Namer names the objects and references of one heap, by index.
 type Namer interface {
@@ -36,6 +43,8 @@ type shape struct {
 	after  map[Step]*shape
 	depth  int
 	keys   int
+	// foreign says that nothing on the path has a name of the program's.
+	foreign bool
 
 	root  *Root // if counted crossings end here
 	sites counts
@@ -47,7 +56,7 @@ func (s *shape) extend(step Step) *shape {
 		return s
 	case s.after[step] != nil:
 		return s.after[step]
-	case strings.HasPrefix(step.Text, `["`):
+	case step.isKey():
 		if s.keys++; s.keys > mostKeys {
 			return s.extend(Step{Text: Item})
 		}
@@ -71,14 +80,14 @@ func (s *shape) child(step Step) *shape {
 		s.after = map[Step]*shape{}
 	}
 	if s.after[step] == nil {
-		s.after[step] = &shape{before: s, step: step, depth: s.depth + 1}
+		s.after[step] = &shape{before: s, step: step, depth: s.depth + 1, foreign: s.foreign && step.Whose == "" && !strings.HasPrefix(step.Text, across)}
 	}
 	return s.after[step]
 }
 
 // cross always ends in the type, however long the path is.
 func (s *shape) cross(side Side, typeName string) *shape {
-	step := Step{" ⇒ " + typeName[strings.LastIndexByte(typeName, '.')+1:], side.String() + " " + typeName}
+	step := Step{Text: across + typeName[strings.LastIndexByte(typeName, '.')+1:], Owner: side.String() + " " + typeName}
 	for earlier := s; earlier != nil; earlier = earlier.before {
 		// Crossing to the same type by the same field is going round a chain that changes sides.
 		if earlier.step == step && (earlier.before.step == s.step || s.depth > mostSteps) {
@@ -95,7 +104,17 @@ func (s *shape) String() string {
 	if s.before == nil {
 		return ""
 	}
-	return s.before.String() + Printable(s.step.Text)
+	before, text := s.before.String(), s.step.Text
+	switch {
+	case s.step.isKey() && s.before.keys > mostKeys: // it was among the first, before they turned out to be data
+		text = Item
+	case s.before.foreign && s.step.Whose != "":
+		text = ".<" + s.step.Whose + ">" + text
+	}
+	if text == Item && strings.HasSuffix(before, Item) {
+		return before
+	}
+	return before + Printable(text)
 }
 
 // Roots groups the counted crossings by the shape of their paths, with the most bytes first.
@@ -174,7 +193,9 @@ func (t *Tree) shapes(namers [2]Namer) []*shape {
 		side := path[0].Side()
 		switch {
 		case parent < 0:
-			shapes[path[0]] = top.child(Step{Text: t.Starts[-1-parent].Name()})
+			start := t.Starts[-1-parent]
+			shapes[path[0]] = top.child(Step{Text: start.Name()})
+			shapes[path[0]].foreign = start.Foreign
 		case t.keepers[side][path[0].Index()] != t.keepers[parent.Side()][parent.Index()]:
 			shapes[path[0]] = ends[t.Object(parent).Crossing-1]
 		default:

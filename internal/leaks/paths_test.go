@@ -31,7 +31,7 @@ func (m *model) add(side Side, typeName string) Node {
 }
 
 func (m *model) root(rank Rank, name string, n Node) Node {
-	m.Starts = append(m.Starts, Start{n, rank, func() string { return name }})
+	m.Starts = append(m.Starts, Start{Node: n, Rank: rank, Name: func() string { return name }})
 	return n
 }
 

@@ -84,6 +84,13 @@ type Loop struct {
 	Count int    `json:"count"`
 }
 
+// Inherent reports whether the loop is only the two halves of one object, whose Python class extends a Java class.
+// The program has no way to break it.
+func Inherent(loopPath string) bool {
+	python, java, _ := strings.Cut(loopPath, across)
+	return python == java
+}
+
 func (r Root) key() string { return r.Path + "\n" + r.Held + r.Type }
 
 // History remembers the last report's roots. The zero value is ready for use.

@@ -1,10 +1,13 @@
 """Names the roots and references of a leak report. It asks only compiled types, and so runs no code of the user's."""
 
+import gc
 import sys
 import types
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from contextvars import ContextVar
+from itertools import pairwise
+from typing import Any, cast
 
 from _gojpy import JType
 
@@ -15,6 +18,7 @@ _LONGEST_KEY = 40
 _OPTIMIZED = 1  # The flag of code whose variables are in no dict.
 _FRAMES = {"generator": "gi_frame", "coroutine": "cr_frame", "async_generator": "ag_frame"}
 _WHOLES = {"_lru_cache_wrapper": ".<cache>" + _ITEM, "_local": ".<thread local>", "ndarray": _ITEM, "cell": ""}
+_CONTEXT_PARTS = ("hamt", "hamt_array_node", "hamt_bitmap_node", "hamt_collision_node")
 
 _bases: Callable[[type], tuple[type, ...]] = vars(type)["__mro__"].__get__
 _members: Callable[[type], dict[str, Any]] = vars(type)["__dict__"].__get__
@@ -31,6 +35,26 @@ def _is(value: object, kinds: type | tuple[type, ...]) -> bool:
 
 def _entries(mapping: Any) -> list[tuple[str, object]]:
     return [(key, value) for key, value in list(dict.items(mapping)) if type(key) is str]
+
+
+def _is_foreign(module: object) -> bool:
+    """Tell whether a module's name is one of Python's own, or ours."""
+    if type(module) is not str:
+        return True
+    package = module.partition(".")[0]
+    return package == "jpy" or (package in sys.stdlib_module_names and package != "__main__")
+
+
+def _class_name(kind: type) -> str:
+    return "" if _is_foreign(_members(kind).get("__module__")) else _name(kind)
+
+
+def _function_name(code: types.CodeType) -> str:
+    return "".join((getattr(code, "co_qualname", code.co_name), "()"))
+
+
+def _own_function(code: types.CodeType, namespace: dict[str, object]) -> str:
+    return "" if _is_foreign(dict.get(namespace, "__name__")) else _function_name(code)
 
 
 class _Kind:
@@ -60,13 +84,13 @@ class Namer:
         self._buffers: set[int] = set()
 
     def starts(self) -> list[object]:
-        """List the roots, each as three items: its text, whether it is a module's namespace, and the object."""
+        """List the roots, each as four items: its text, whether it is a module's namespace, or foreign, and the object."""
         found: list[object] = []
         # A name that __main__ has imported is better known by the module that it came from.
         modules, main = _entries(sys.modules), sys.modules.get("__main__")
         for name, module in [*(entry for entry in modules if entry[1] is not main), ("__main__", main)]:
             if _is(module, types.ModuleType):
-                found += "global " + name, True, self._namespace(module)
+                found += "global " + name, True, _is_foreign(name), self._namespace(module)
         for innermost in sys._current_frames().values():
             frames: list[types.FrameType] = []
             frame: types.FrameType | None = innermost
@@ -75,27 +99,32 @@ class Namer:
                     frames.append(frame)
                 frame = frame.f_back
             for each in reversed(frames):
-                function = getattr(each.f_code, "co_qualname", each.f_code.co_name)
+                function, foreign = _function_name(each.f_code), not _own_function(each.f_code, each.f_globals)
                 for name, value in self._locals(each):
-                    found += "".join(("local ", function, "().", name)), False, value
+                    found += "".join(("local ", function, ".", name)), False, foreign, value
         del innermost  # This frame may be among them.
         return found
 
     def steps(self, holder: object, parent: Any, children: tuple[object, ...]) -> list[str]:
-        """Return what tells the parent's type from others, then the text for the reference to each child."""
-        kind, owner = self._kind(parent), ""
+        """Return what tells the parent's type from others, its name if it is the program's, and a text for each child."""
+        kind, owner, whose = self._kind(parent), "", ""
         names: dict[int, str] = {}
         if type(parent) is dict and (_is(holder, type) or self._namespace(holder) is parent):
             owner, like, named = self._kind(holder).owner, type(holder), self._attributes(parent)
+            whose = _class_name(cast(type, holder) if _is(holder, type) else type(holder))
         elif _is(parent, dict):
             like, named = None, self._keys(parent)
         elif type(holder) is types.FunctionType and holder.__closure__ is parent:
             like, named = None, zip((f".<closure {n}>" for n in holder.__code__.co_freevars), parent, strict=False)
+            owner, whose = str(id(holder.__code__)), _own_function(holder.__code__, holder.__globals__)
         else:
             owner, like, named = kind.owner, type(parent), self._fields(parent, kind, children)
+            frame = self._frame(parent)
+            whose = _class_name(like) if frame is None else _own_function(frame.f_code, frame.f_globals)
         for text, value in named:
-            names.setdefault(id(value), text + "…" if type(value) is like and like is not type else text)
-        return [owner, *(names[id(child)] if id(child) in names else self._unnamed(kind, child) for child in children)]
+            names.setdefault(id(value), text + "…" if text and type(value) is like and like is not type else text)
+        texts = (names[id(child)] if id(child) in names else self._unnamed(kind, child) for child in children)
+        return [owner, whose, *texts]
 
     def unseen_bytes(self, value: Any) -> int:
         """Return the size of a tensor's or an Arrow array's buffers, without those that were counted before."""
@@ -123,11 +152,17 @@ class Namer:
     def _unnamed(self, parent: _Kind, child: object) -> str:
         if parent.whole is not None:
             return parent.whole
+        if _name(type(child)) in _CONTEXT_PARTS:
+            return ""
         return _ITEM if self._kind(child).whole == _ITEM or _is(child, JType) else f".<{_name(type(child))}>"
 
     def _kind(self, value: object) -> _Kind:
         kind = type(value)
         return self._kinds.get(id(kind)) or self._kinds.setdefault(id(kind), _Kind(kind))
+
+    def _frame(self, value: object) -> types.FrameType | None:
+        descriptor = self._kind(value).frame
+        return value if type(value) is types.FrameType else descriptor and descriptor.__get__(value)
 
     def _namespace(self, value: object) -> Any:
         descriptor = self._kind(value).namespace
@@ -152,8 +187,13 @@ class Namer:
         if _is(parent, BaseException):
             for name in ("__traceback__", "__cause__", "__context__", "args"):
                 yield "." + name, vars(BaseException)[name].__get__(parent)
-        frame = parent if type(parent) is types.FrameType else kind.frame and kind.frame.__get__(parent)
-        if frame is not None:
+        if type(parent) is types.TracebackType:
+            yield "", parent.tb_next
+        if _name(type(parent)) in _CONTEXT_PARTS:
+            for value, key in pairwise(gc.get_referents(parent)):  # They are listed from the last.
+                if type(key) is ContextVar:
+                    yield "".join((".<context variable ", key.name, ">")), value
+        if (frame := self._frame(parent)) is not None:
             yield "", frame
             yield from ((f".<local {name}>", value) for name, value in self._locals(frame))
         for text, slot in kind.slots:

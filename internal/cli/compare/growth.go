@@ -42,6 +42,7 @@ func (p *plan) checkGrowth(ctx context.Context, logs *logs, bar *progress, done 
 		}
 		for _, j := range team {
 			j.adopt(growth.Confirm(found, looked, j.longest()))
+			j.borrowRoots(looked.Leaks)
 		}
 		bar.result(growth.Summary(j.Growth))
 	}
@@ -108,6 +109,15 @@ func (j *job) runForGrowth(ctx context.Context, logs *logs) (*results.Growth, re
 		found = &results.Growth{Unknown: fmt.Sprintf("the run that was to tell went wrong: %s (%s)", result.Outcome, result.Reason)}
 	}
 	return found, result.Run, nil
+}
+
+// borrowRoots fills in what the timed runs leave out if the heaps are large.
+func (j *job) borrowRoots(looked *results.Leaks) {
+	for _, run := range j.Runs {
+		if own := run.Leaks; own != nil && len(own.Roots) == 0 && len(own.Unseen) > 0 && looked != nil && len(looked.Roots) > 0 {
+			own.Roots, own.Unseen = looked.Roots, slices.Concat(own.Unseen, []string{"These come from the run that looked for growth."})
+		}
+	}
 }
 
 func (j *job) adopt(found *results.Growth) {

@@ -44,7 +44,7 @@ func (j *javaHeap) walk(python *pythonHeap) (err error) {
 	if j.env == 0 {
 		return jni.ErrNotRunning
 	}
-	if j.walked, err = j.env.BeginWalk(budget()); err != nil {
+	if j.walked, err = j.env.BeginWalk(j.budget); err != nil {
 		return err
 	}
 	j.classes, j.methods = make([]*class, len(j.walked.Signatures)), map[jni.Method]int32{}
@@ -65,6 +65,9 @@ func (j *javaHeap) walk(python *pythonHeap) (err error) {
 		return err
 	}
 	if !j.walked.Whole() {
+		if j.brief {
+			return errLarge
+		}
 		j.unseen("There was too little memory to walk all of Java's heap.")
 	}
 	// Both pairs of types have one layout, and a copy would double the memory.
@@ -87,6 +90,24 @@ func (j *javaHeap) walk(python *pythonHeap) (err error) {
 		}
 	}
 	return nil
+}
+
+// measureBuffers adds the memory outside the heap to each direct buffer that owns some, and that a crossing keeps.
+func (j *javaHeap) measureBuffers(tree *leaks.Tree) {
+	if j.walked == nil {
+		return
+	}
+	class := int32(slices.Index(j.walked.Signatures, "Ljava/nio/DirectByteBuffer;"))
+	var capacities []int32
+	for index, object := range j.heap.Objects {
+		if object.Type != class || !tree.Kept(leaks.InJava.Node(int32(index))) || j.edge(int32(index), "cleaner").To == 0 {
+			continue
+		}
+		if capacities == nil {
+			capacities = j.walked.Ints(class, slices.IndexFunc(j.class(class).fields, func(f jni.HeapField) bool { return f.Name == "capacity" }))
+		}
+		j.heap.Objects[index].Words += uint32(capacities[index] / 8)
+	}
 }
 
 func (j *javaHeap) class(number int32) *class {
@@ -179,12 +200,13 @@ func (j *javaHeap) addStarts(roots []jni.HeapRoot, pins map[int32]int) {
 			}
 			start.Name = func() string { return "<a jvm.Object in Go, or another JNI reference>" }
 		}
+		start.Foreign = start.Rank >= leaks.Runtime || start.Rank == leaks.Thread && ofTheJDK(j.Type(root.Object))
 		j.graph.Starts = append(j.graph.Starts, start)
 	}
 }
 
 func (j *javaHeap) rank(class int32, programs leaks.Rank) leaks.Rank {
-	if hasPrefix(j.walked.Signatures[class], "Ljava/", "Ljavax/", "Ljdk/", "Lsun/", "Lcom/sun/") {
+	if ofTheJDK(className(j.walked.Signatures[class])) {
 		return leaks.Runtime
 	}
 	return programs

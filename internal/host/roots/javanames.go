@@ -18,6 +18,11 @@ var collections = []string{
 	"com.github.benmanes.caffeine.", "it.unimi.dsi.fastutil.", "org.eclipse.collections.",
 }
 
+// ofTheJDK takes a class's name.
+func ofTheJDK(name string) bool {
+	return hasPrefix(name, "java.", "javax.", "jdk.", "sun.", "com.sun.")
+}
+
 func hasPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
@@ -61,24 +66,31 @@ func (j *javaHeap) step(class int32, edge leaks.Edge) leaks.Step {
 		return leaks.Step{Text: leaks.Item}
 	}
 	field := j.field(class, edge.Label)
-	switch owner := j.class(field.Class).name; {
-	case hasPrefix(owner, collections...):
+	owner := j.class(field.Class).name
+	step := leaks.Step{Text: "." + field.Name, Owner: owner}
+	switch {
+	case hasPrefix(owner, collections...) && !strings.HasPrefix(owner, "java.util.logging."):
 		return leaks.Step{Text: leaks.Item}
-	case owner == "java.lang.reflect.Proxy" || slices.Contains(views, owner):
+	case owner == "java.lang.reflect.Proxy" || standsForHandle(owner, field.Name):
 		return leaks.Step{}
 	case owner == "java.lang.ref.Reference":
 		return leaks.Step{Text: ".<soft reference>"}
 	case strings.HasSuffix(owner, "$$Lambda"):
 		return leaks.Step{Text: ".<lambda in " + strings.TrimSuffix(owner, "$$Lambda") + ">", Owner: owner}
 	case j.heap.Objects[edge.To].Type == class:
-		return leaks.Step{Text: "." + field.Name + "…", Owner: owner}
-	default:
-		return leaks.Step{Text: "." + field.Name, Owner: owner}
+		step.Text += "…"
 	}
+	if !ofTheJDK(owner) {
+		step.Whose = owner
+	}
+	return step
 }
 
-// views lists the bridge's classes that stand for a handle.
-var views = []string{"org.jpy.PyProxyHandler", "org.jpy.PyDictWrapper", "org.jpy.PyListWrapper"}
+// standsForHandle reports whether a field is the bridge's own way from what the program holds to its handle.
+func standsForHandle(owner, field string) bool {
+	return field == "python$" || field == "python" && strings.HasPrefix(owner, "org.jpy.") ||
+		hasPrefix(owner, "org.jpy.PyProxyHandler", "org.jpy.PyDictWrapper", "org.jpy.PyListWrapper", "org.jpy.Items")
+}
 
 func (j *javaHeap) local(root *jni.HeapRoot) string {
 	class := j.methods[root.Method]

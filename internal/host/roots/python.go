@@ -95,7 +95,7 @@ func (p *pythonHeap) node(object cpy.Ptr) leaks.Node {
 }
 
 // walk visits every object that can be found, and adds it to the graph.
-func (p *pythonHeap) walk() {
+func (p *pythonHeap) walk() error {
 	inspector := cpy.NewInspector(p.border.WrapperType())
 	defer inspector.Close()
 	inspector.ListAll()
@@ -104,7 +104,7 @@ func (p *pythonHeap) walk() {
 	for _, h := range p.handles {
 		p.walked.AddHandle(uintptr(h.object))
 	}
-	index, most := int32(0), budget()/bytesPerObject
+	index, most := int32(0), p.budget/bytesPerObject
 	inspect := func(address uintptr) cycles.Facts {
 		if index++; int64(len(p.walked.Objects)) > most {
 			return cycles.Facts{}
@@ -123,10 +123,14 @@ func (p *pythonHeap) walk() {
 	p.walked.AddHandle(uintptr(p.tracked))
 	p.walked.Expand(inspect)
 	if int64(len(p.walked.Objects)) > most {
+		if p.brief {
+			return errLarge
+		}
 		p.unseen("There was too little memory to walk all of Python's heap.")
 	}
 	p.copyWalk()
 	p.addStarts()
+	return nil
 }
 
 func (p *pythonHeap) addWrapper(index int32, object cpy.Ptr) {
@@ -150,7 +154,7 @@ func (p *pythonHeap) copyWalk() {
 		}
 		if p.walked.HeldElsewhere(n) {
 			class := p.object(n + 1).Type()
-			p.graph.Starts = append(p.graph.Starts, leaks.Start{Node: leaks.InPython.Node(n + 1), Rank: leaks.Unknown, Name: p.kindOf(class).held})
+			p.graph.Starts = append(p.graph.Starts, leaks.Start{Node: leaks.InPython.Node(n + 1), Rank: leaks.Unknown, Name: p.kindOf(class).held, Foreign: true})
 		}
 	}
 	p.graph.Heaps[leaks.InPython] = heap
@@ -159,13 +163,15 @@ func (p *pythonHeap) copyWalk() {
 func (p *pythonHeap) addStarts() {
 	starts, tuple := p.starts.Items()
 	defer tuple.Release()
-	for i := 0; i+2 < len(starts); i += 3 {
+	for i := 0; i+3 < len(starts); i += 4 {
 		name, _ := starts[i].Text()
 		rank := leaks.Local
 		if starts[i+1] == cpy.True {
 			rank = leaks.Named
 		}
-		p.graph.Starts = append(p.graph.Starts, leaks.Start{Node: p.node(starts[i+2]), Rank: rank, Name: func() string { return name }})
+		p.graph.Starts = append(p.graph.Starts, leaks.Start{
+			Node: p.node(starts[i+3]), Rank: rank, Name: func() string { return name }, Foreign: starts[i+2] == cpy.True,
+		})
 	}
 	heap, inGo := &p.graph.Heaps[leaks.InPython], func() string { return "a py.Object in Go" }
 	for _, h := range p.handles {
@@ -206,7 +212,7 @@ func (p *pythonHeap) Steps(holder, parent int32, children []int32) []leaks.Step 
 	texts, tuple := answer.Items()
 	defer tuple.Release()
 	steps := make([]leaks.Step, len(children))
-	if len(texts) != 1+len(steps) {
+	if len(texts) != 2+len(steps) {
 		if failure := p.own(cpy.TakeError()); !p.unnamed && failure != 0 {
 			p.unnamed = true
 			p.unseen("Some steps in Python have no name, since looking for it raised %s.", failure.TypeName())
@@ -217,11 +223,12 @@ func (p *pythonHeap) Steps(holder, parent int32, children []int32) []leaks.Step 
 		return steps
 	}
 	owner, _ := texts[0].Text()
-	for i, text := range texts[1:] {
-		if i > 0 && text == texts[i] {
+	whose, _ := texts[1].Text()
+	for i, text := range texts[2:] {
+		if i > 0 && text == texts[i+1] {
 			steps[i] = steps[i-1]
 		} else if steps[i].Text, _ = text.Text(); steps[i].Text != leaks.Item {
-			steps[i].Owner = owner
+			steps[i].Owner, steps[i].Whose = owner, whose
 		}
 	}
 	return steps

@@ -3,6 +3,7 @@
 package roots
 
 import (
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"sync"
@@ -18,8 +19,11 @@ import (
 
 const (
 	mostRoots   = 200
-	largeSearch = 200_000 // objects, from which the memory that it took is worth handing back
+	largeSearch = 200_000   // objects, from which the memory that it took is worth handing back
+	briefBudget = 128 << 20 // about a million objects, or a second
 )
+
+var errLarge = errors.New("the heaps are too large to walk after every run")
 
 // Finder holds what outlasts one report. The callers of its methods hold the GIL, but for Sample and Watch.
 type Finder struct {
@@ -44,6 +48,8 @@ type search struct {
 	*Finder
 	*census
 	since  int32
+	brief  bool  // it gives up on roots where the budget is too small
+	budget int64 // the memory that each walk may take
 	report leaks.Report
 	graph  leaks.Graph
 
@@ -53,8 +59,12 @@ type search struct {
 }
 
 // Report describes what has been made since a watch began, or with 0 everything. It has no loops yet.
-func (f *Finder) Report(watch int32) (leaks.Report, error) {
-	s := &search{Finder: f, since: watch, constants: f.constants()}
+// A brief one has roots only if the heaps are small.
+func (f *Finder) Report(watch int32, brief bool) (leaks.Report, error) {
+	s := &search{Finder: f, since: watch, brief: brief, budget: budget(), constants: f.constants()}
+	if brief {
+		s.budget = min(s.budget, briefBudget)
+	}
 	s.report = leaks.Report{Types: []leaks.Type{}, Loops: []leaks.Loop{}, JavaTypes: []leaks.Type{}, Roots: []leaks.Root{}, Unseen: []string{}}
 	if s.countWrappers(); s.expected == 0 && interp.Stats().Live == 0 {
 		return s.report, nil
@@ -122,13 +132,16 @@ func (s *search) explain() (err error) {
 			return
 		}
 		s.countWrappers()
-		python.walk()
-		if failure = java.walk(python); failure != nil {
+		if failure = python.walk(); failure == nil {
+			failure = java.walk(python)
+		}
+		if failure != nil {
 			s.unseen("Roots were not looked for: %v.", failure)
 			return
 		}
 		tree = s.graph.Search()
 		python.keep(tree)
+		java.measureBuffers(tree)
 	})
 	if tree == nil {
 		return err

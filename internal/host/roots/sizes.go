@@ -43,7 +43,7 @@ func (p *pythonHeap) kindOf(class cpy.Ptr) *kind {
 }
 
 // hiddenIn returns what a NumPy array refers to, which it does not tell Python's collector: the array that it is a view of,
-// or a list of its items if those are objects.
+// or a list of its items if those are objects, or records with objects.
 func (p *pythonHeap) hiddenIn(object cpy.Ptr) cpy.Ptr {
 	k := p.kindOf(object.Type())
 	if k.base == 0 {
@@ -57,7 +57,9 @@ func (p *pythonHeap) hiddenIn(object cpy.Ptr) cpy.Ptr {
 	}
 	dtype := k.dtype.CallWith(args, 0)
 	defer dtype.Release()
-	if letter, _ := dtype.Attr("kind").TakeText(); letter != "O" {
+	hasObjects := dtype.Attr("hasobject")
+	defer hasObjects.Release()
+	if letter, _ := dtype.Attr("kind").TakeText(); hasObjects != cpy.True || letter == "T" { // which is text
 		return 0
 	}
 	return p.own(k.toList.CallWith(args, 0))

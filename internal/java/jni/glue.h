@@ -75,6 +75,7 @@ typedef struct {
 int gojni_begin_walk(gojni_walk *w, uintptr_t env);
 int32_t gojni_number(gojni_walk *w, uintptr_t ref);
 int gojni_follow(gojni_walk *w);
+int gojni_ints(gojni_walk *w, uintptr_t class, int32_t field, int32_t *values);
 int gojni_field_name(gojni_walk *w, uintptr_t class, uintptr_t field);
 void gojni_end_walk(gojni_walk *w, uintptr_t env);
 

@@ -74,14 +74,15 @@ enum { GOTI_SetEventNotificationMode = 1, GOTI_GetFrameLocation = 18, GOTI_Force
 enum { GOTI_SetEventCallbacks = 121, GOTI_AddCapabilities = 141, GOTI_AddToSystemClassLoaderSearch = 150 };
 enum { GOTI_Deallocate = 46, GOTI_GetClassSignature = 47, GOTI_GetClassFields = 52, GOTI_GetImplementedInterfaces = 53 };
 enum { GOTI_GetFieldName = 59, GOTI_GetMethodName = 63, GOTI_GetMethodDeclaringClass = 64, GOTI_GetLoadedClasses = 77 };
-enum { GOTI_GetTag = 105, GOTI_SetTag = 106, GOTI_FollowReferences = 114, GOTI_DisposeEnvironment = 126 };
+enum { GOTI_GetTag = 105, GOTI_SetTag = 106, GOTI_FollowReferences = 114, GOTI_IterateThroughHeap = 115 };
+enum { GOTI_DisposeEnvironment = 126 };
 
 // The table of callbacks is in the order of the events, and the capabilities are bits.
 enum { JVMTI_VERSION_1_2 = 0x30010200, JVMTI_ENABLE = 1, JVMTI_MIN_EVENT_TYPE_VAL = 50, JVMTI_EVENT_VM_DEATH = 51 };
 enum { JVMTI_EVENT_DATA_DUMP_REQUEST = 71, JVMTI_EVENT_GARBAGE_COLLECTION_START = 81, JVMTI_EVENT_GARBAGE_COLLECTION_FINISH = 82 };
 enum { GOCAN_tag_objects = 0, GOCAN_generate_garbage_collection_events = 31 };
 
-typedef struct { void *_0, *heap_reference_callback, *_1[14]; } jvmtiHeapCallbacks;
+typedef struct { void *_0, *heap_reference_callback, *primitive_field_callback, *_1[13]; } jvmtiHeapCallbacks;
 typedef struct { jint index; } jvmtiHeapReferenceInfoField;
 typedef struct { jlong _0[2]; jint depth; jmethodID method; jlong location; jint slot; } jvmtiHeapReferenceInfoStackLocal;
 enum { JVMTI_VISIT_OBJECTS = 0x100, JVMTI_VISIT_ABORT = 0x8000 };

@@ -96,6 +96,22 @@ int gojni_follow(gojni_walk *w) {
   return TOOL(FollowReferences, jint, jobject, jobject, void *, void *)((JNIEnv *)w->tool, 0, NULL, NULL, &callbacks, w);
 }
 
+typedef struct {
+  int32_t field, *values;
+} wanted;
+
+// The value is a jvalue, which both processors pass as they do a jlong.
+static jint note_int(int kind, const jvmtiHeapReferenceInfoField *info, jlong class, jlong *tag, jlong value, int type, wanted *w) {
+  (void)class, (void)type;
+  if (kind == JVMTI_HEAP_REFERENCE_FIELD && info->index == w->field) w->values[*tag] = (int32_t)value;
+  return 0;
+}
+
+int gojni_ints(gojni_walk *w, uintptr_t class, int32_t field, int32_t *values) {
+  jvmtiHeapCallbacks callbacks = {.primitive_field_callback = note_int};
+  return TOOL(IterateThroughHeap, jint, uintptr_t, void *, void *)((JNIEnv *)w->tool, 0, class, &callbacks, &(wanted){field, values});
+}
+
 void gojni_end_walk(gojni_walk *w, uintptr_t raw) {
   JNIEnv *env = (JNIEnv *)raw;
   for (int32_t i = 1; i <= w->class_count; i++) GOJNI_FN(env, DeleteGlobalRef, void, uintptr_t)(env, w->classes[i]);

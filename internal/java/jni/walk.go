@@ -91,6 +91,14 @@ func (w *Walk) Follow() (objects []HeapObject, edges []HeapEdge, roots []HeapRoo
 	return items[HeapObject](w.c.objects), items[HeapEdge](w.c.edges), items[HeapRoot](w.c.roots), nil
 }
 
+// Ints reads an int field, given as for HeapEdge, in all instances of a class. It stops the JVM again, and is for use after Follow.
+// The result is by the objects' numbers, with zero for what could not be read.
+func (w *Walk) Ints(class int32, field int) []int32 {
+	values := make([]int32, w.c.objects.count)
+	C.gojni_ints(w.c, C.uintptr_t(w.Class(class)), C.int32_t(field), (*C.int32_t)(unsafe.SliceData(values)))
+	return values
+}
+
 func items[T any](list C.gojni_list) []T { return unsafe.Slice((*T)(list.items), list.count) }
 
 // Whole reports whether the budget was enough.
