@@ -26,6 +26,9 @@ type Report struct {
 	Note string `json:"note,omitempty"`
 }
 
+// TooLarge is among the sentences of a report that was to be quick, and so has no roots.
+const TooLarge = "The heaps are too large to look for roots after every run. -Dgojpy.leaks=true does so anyway."
+
 // Type counts the handles or wrappers for objects of one type.
 type Type struct {
 	Type  string `json:"type"`

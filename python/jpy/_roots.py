@@ -84,7 +84,7 @@ class Namer:
         self._buffers: set[int] = set()
 
     def starts(self) -> list[object]:
-        """List the roots, each as four items: its text, whether it is a module's namespace, or foreign, and the object."""
+        """List the roots, each as four items: its text, whether it is a module, whether foreign, and the object."""
         found: list[object] = []
         # A name that __main__ has imported is better known by the module that it came from.
         modules, main = _entries(sys.modules), sys.modules.get("__main__")
@@ -106,7 +106,7 @@ class Namer:
         return found
 
     def steps(self, holder: object, parent: Any, children: tuple[object, ...]) -> list[str]:
-        """Return what tells the parent's type from others, its name if it is the program's, and a text for each child."""
+        """Return a key for the parent's type, its name if it is the program's, and a text for each child."""
         kind, owner, whose = self._kind(parent), "", ""
         names: dict[int, str] = {}
         if type(parent) is dict and (_is(holder, type) or self._namespace(holder) is parent):

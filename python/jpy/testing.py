@@ -31,7 +31,7 @@ def pytest_runtest_makereport(item: pytest.Item) -> Generator[None, pytest.TestR
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_runtest_teardown(item: pytest.Item) -> Generator[None, None, None]:
-    """Check after all the test's fixtures have ended, in whatever order it named them, and pytest has dropped its log."""
+    """Check after all the test's fixtures have ended, in whatever order, and pytest has dropped its log."""
     yield
     if _WATCH in item.stash:
         getattr(item, "funcargs", {}).clear()  # pytest drops them only later.

@@ -11,6 +11,7 @@ import (
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
 	"github.com/gojpy/gojpy/internal/cli/compare/units"
 	"github.com/gojpy/gojpy/internal/host/record"
+	"github.com/gojpy/gojpy/internal/leaks"
 	"github.com/gojpy/gojpy/internal/settings"
 )
 
@@ -114,8 +115,8 @@ func (j *job) runForGrowth(ctx context.Context, logs *logs) (*results.Growth, re
 // borrowRoots fills in what the timed runs leave out if the heaps are large.
 func (j *job) borrowRoots(looked *results.Leaks) {
 	for _, run := range j.Runs {
-		if own := run.Leaks; own != nil && len(own.Roots) == 0 && len(own.Unseen) > 0 && looked != nil && len(looked.Roots) > 0 {
-			own.Roots, own.Unseen = looked.Roots, slices.Concat(own.Unseen, []string{"These come from the run that looked for growth."})
+		if own := run.Leaks; own != nil && slices.Contains(own.Unseen, leaks.TooLarge) && looked != nil && len(looked.Roots) > 0 {
+			own.Roots, own.Unseen = looked.Roots, slices.Concat(looked.Unseen, []string{"These come from the run that looked for growth."})
 		}
 	}
 }

@@ -69,7 +69,7 @@ func (j *javaHeap) step(class int32, edge leaks.Edge) leaks.Step {
 	owner := j.class(field.Class).name
 	step := leaks.Step{Text: "." + field.Name, Owner: owner}
 	switch {
-	case hasPrefix(owner, collections...) && !strings.HasPrefix(owner, "java.util.logging."):
+	case hasPrefix(owner, collections...) && !strings.HasPrefix(owner, "java.util.logging.") && owner != "java.util.concurrent.ThreadPoolExecutor":
 		return leaks.Step{Text: leaks.Item}
 	case owner == "java.lang.reflect.Proxy" || standsForHandle(owner, field.Name):
 		return leaks.Step{}

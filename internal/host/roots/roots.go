@@ -23,7 +23,7 @@ const (
 	briefBudget = 128 << 20 // about a million objects, or a second
 )
 
-var errLarge = errors.New("the heaps are too large to walk after every run")
+var errLarge = errors.New("too large")
 
 // Finder holds what outlasts one report. The callers of its methods hold the GIL, but for Sample and Watch.
 type Finder struct {
@@ -135,7 +135,10 @@ func (s *search) explain() (err error) {
 		if failure = python.walk(); failure == nil {
 			failure = java.walk(python)
 		}
-		if failure != nil {
+		if errors.Is(failure, errLarge) {
+			s.unseen(leaks.TooLarge)
+			return
+		} else if failure != nil {
 			s.unseen("Roots were not looked for: %v.", failure)
 			return
 		}

@@ -101,7 +101,8 @@ typedef struct {
 } wanted;
 
 // The value is a jvalue, which both processors pass as they do a jlong.
-static jint note_int(int kind, const jvmtiHeapReferenceInfoField *info, jlong class, jlong *tag, jlong value, int type, wanted *w) {
+static jint note_int(int kind, const jvmtiHeapReferenceInfoField *info, jlong class, jlong *tag, jlong value, int type,
+                     wanted *w) {
   (void)class, (void)type;
   if (kind == JVMTI_HEAP_REFERENCE_FIELD && info->index == w->field) w->values[*tag] = (int32_t)value;
   return 0;
@@ -109,7 +110,8 @@ static jint note_int(int kind, const jvmtiHeapReferenceInfoField *info, jlong cl
 
 int gojni_ints(gojni_walk *w, uintptr_t class, int32_t field, int32_t *values) {
   jvmtiHeapCallbacks callbacks = {.primitive_field_callback = note_int};
-  return TOOL(IterateThroughHeap, jint, uintptr_t, void *, void *)((JNIEnv *)w->tool, 0, class, &callbacks, &(wanted){field, values});
+  return TOOL(IterateThroughHeap, jint, uintptr_t, void *, void *)((JNIEnv *)w->tool, 0, class, &callbacks,
+                                                                   &(wanted){field, values});
 }
 
 void gojni_end_walk(gojni_walk *w, uintptr_t raw) {

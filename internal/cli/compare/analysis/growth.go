@@ -47,7 +47,7 @@ func explain(g *results.Growth) explanation {
 		}
 	}
 	e := explanation{"Still growing, wholly inside " + strings.Join(places, " and inside "),
-		"Handles and wrappers did not grow, so the bridge has no part in it.", strings.Join(tools, " ")}
+		"Handles and wrappers did not grow.", strings.Join(tools, " ")}
 	if len(g.Roots) > 0 {
 		e.title += ", behind " + g.Roots[0].Path
 		e.detail = "Handles and wrappers did not grow in number, but what lies behind one did."

@@ -16,6 +16,7 @@ import (
 	"github.com/gojpy/gojpy/internal/cli/compare/results"
 	"github.com/gojpy/gojpy/internal/cli/compare/units"
 	"github.com/gojpy/gojpy/internal/host/record"
+	"github.com/gojpy/gojpy/internal/leaks"
 	"github.com/gojpy/gojpy/internal/stats"
 )
 
@@ -84,13 +85,20 @@ func fatal(output string) bool {
 
 func judgeLeaks(run results.Run, hosts []*record.Host) (results.Outcome, string) {
 	// Loops that are being collected as the program runs are only the latest few.
-	if loops := run.Leaks.InLoops(); loops > 0 && run.Stats.CycleHandles == 0 {
+	if loops := run.Leaks.InLoops(); loops > 0 && run.Stats.CycleHandles == 0 && !awaitTheirPass(run.Leaks, hosts) {
 		return results.Leak, units.Plural(loops, "reference loop") + " left at exit"
 	}
 	if slices.ContainsFunc(hosts, stuck) {
 		return results.Leak, units.Plural(run.Stats.Backlog, "dead object") + " never released"
 	}
 	return results.OK, ""
+}
+
+// awaitTheirPass reports whether all the loops are dropped instances of Python classes that extend Java's, under the
+// strategy that frees those in its own time.
+func awaitTheirPass(left *results.Leaks, hosts []*record.Host) bool {
+	return !slices.ContainsFunc(left.Loops, func(l results.Loop) bool { return !leaks.Inherent(l.Path) }) &&
+		!slices.ContainsFunc(hosts, func(h *record.Host) bool { return h.Strategy != strategy.Adaptive })
 }
 
 // stuck reports whether nothing has been taken from the host's backlog for some time.

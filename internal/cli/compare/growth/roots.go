@@ -120,6 +120,13 @@ func risers(g *results.Growth, reports []report) (rising []riser) {
 			rising = append(rising, r)
 		}
 	}
+	// One namespace or list swells with whatever grows behind it, and the longer path names the variable.
+	all := slices.Clone(rising)
+	rising = slices.DeleteFunc(rising, func(outer riser) bool {
+		return outer.gained <= 0 && slices.ContainsFunc(all, func(inner riser) bool {
+			return inner.gained > 0 && strings.HasPrefix(inner.Path, outer.Path) && inner.rate > outer.rate/10
+		})
+	})
 	slices.SortStableFunc(rising, func(a, b riser) int { return cmp.Or(cmp.Compare(b.rate, a.rate), cmp.Compare(b.gained, a.gained)) })
 	return rising
 }

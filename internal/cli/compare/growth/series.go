@@ -43,23 +43,39 @@ func (s series) valueAt(at time.Duration) float64 {
 	return float64(a.value) + float64(b.value-a.value)*float64(at-a.at)/float64(b.at-a.at)
 }
 
+// thirds returns the rise in each third of the time from a moment to the end.
+func (s series) thirds(from time.Duration) (rises [3]float64) {
+	mark := func(n int) time.Duration { return from + (s[len(s)-1].at-from)*time.Duration(n)/3 }
+	for i := range rises {
+		rises[i] = s.valueAt(mark(i+1)) - s.valueAt(mark(i))
+	}
+	return rises
+}
+
+// fades reports whether the rises shrink as those of a cache that fills.
+func fades(rises [3]float64) bool {
+	const factor = 1.6
+	return rises[0] > factor*rises[1] && rises[1] > factor*rises[2]
+}
+
+// nearlyFull reports whether the rise fades over the run as a whole, which a short stretch hardly shows.
+// It does not if the last quarter keeps its pace, in more steps than chance would explain: that is a leak after a warm-up.
+func (s series) nearlyFull() bool {
+	const samePace, fewestSteps = 0.9, 20
+	end := s[len(s)-1].at
+	last := s.thirds(3 * end / 4)
+	return fades(s.thirds(end/4)) && (last[2] < samePace*last[0] || last[2] < fewestSteps)
+}
+
 // steadyRise returns how far the series rose from a moment to its end, or zero unless it was still rising steadily.
 func (s series) steadyRise(from time.Duration) int64 {
-	const (
-		// Each third of the stretch must bring this share of the rise. A busy machine can slow one to well under its third.
-		leastShare = 1.0 / 8
-		// A rise that shrinks by this factor twice is that of a cache which fills.
-		fading = 1.6
-	)
+	// Each third of the stretch must bring this share of the rise. A busy machine can slow one to well under its third.
+	const leastShare = 1.0 / 8
 	raw, s := s, s.smoothed()
 	floor, end := s.floor(), s[len(s)-1]
-	var thirds [3]float64
-	for i := range thirds {
-		mark := func(n int) time.Duration { return from + (end.at-from)*time.Duration(n)/3 }
-		thirds[i] = floor.valueAt(mark(i+1)) - floor.valueAt(mark(i))
-	}
+	thirds := floor.thirds(from)
 	rise := thirds[0] + thirds[1] + thirds[2]
-	if slices.Min(thirds[:]) <= leastShare*rise || thirds[0] > fading*thirds[1] && thirds[1] > fading*thirds[2] {
+	if slices.Min(thirds[:]) <= leastShare*rise || fades(thirds) || floor.nearlyFull() {
 		return 0
 	}
 	var falls []int64
