@@ -57,7 +57,7 @@ func TestRandomGraphsAgreeWithAnOracle(t *testing.T) {
 	run := func(t *testing.T, python, collector string, args ...string) {
 		t.Helper()
 		command := testenv.Gojpy(t, slices.Concat([]string{
-			"python", "-J-Xcheck:jni", "-J-XX:+Use" + collector, strategyFor(args[len(args)-1]), "-cp", classes, "testdata/random_graphs.py",
+			"python", "-J-Xcheck:jni", "-J" + testenv.NoticesApart, "-J-XX:+Use" + collector, strategyFor(args[len(args)-1]), "-cp", classes, "testdata/random_graphs.py",
 		}, args)...)
 		command.Env, command.Limit = append(command.Env, "PYTHONMALLOC=debug", "GOJPY_PYTHON="+python), 5*time.Minute
 		assert.Regexp(t, args[1]+` graphs agree; passes freed [1-9]`, testenv.MustRun(t, command).Stdout)
@@ -167,7 +167,7 @@ freed = jpy.collect_cycles()
 del ballast
 whole = sum(each.source.get() is each for each in gc.get_objects() if type(each) is Listener)
 print(freed["handles"], "OutOfMemoryError" in freed["reason"], whole, jpy.collect_cycles()["handles"])`,
-		"-J-Xmx32m", "-J-XX:+UseSerialGC", "-J-Xcheck:jni", "-DPyObject.cleanup=manual")
+		"-J-Xmx32m", "-J-XX:+UseSerialGC", "-J-Xcheck:jni", "-J"+testenv.NoticesApart, "-DPyObject.cleanup=manual")
 	assert.Regexp(t, `(?m)^0 True 30000 30000$`, result.Stdout)
 }
 

@@ -43,7 +43,7 @@ func lastingOracle(t *testing.T, limit time.Duration, options []string, args []s
 
 func TestLastingMirrorsAgreeWithAnOracle(t *testing.T) {
 	run := func(t *testing.T, python, collector string, args ...string) {
-		lastingOracle(t, 5*time.Minute, []string{"-Xcheck:jni", "-XX:+Use" + collector}, args, "PYTHONMALLOC=debug", "GOJPY_PYTHON="+python)
+		lastingOracle(t, 5*time.Minute, []string{"-Xcheck:jni", testenv.NoticesApart, "-XX:+Use" + collector}, args, "PYTHONMALLOC=debug", "GOJPY_PYTHON="+python)
 	}
 	t.Run("at rest", func(t *testing.T) { run(t, testenv.Python(t), "SerialGC", "4", "200", "20", "rest") })
 	t.Run("changing", func(t *testing.T) { run(t, testenv.Python(t), "G1GC", "5", "200", "20", "mutate") })

@@ -19,7 +19,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/gojpy/gojpy/bridge"
-	"github.com/gojpy/gojpy/internal/dev/child"
 	"github.com/gojpy/gojpy/internal/dev/testenv"
 	"github.com/gojpy/gojpy/jvm"
 )
@@ -67,13 +66,13 @@ func prepared(t *testing.T, c testenv.Command) testenv.Command {
 
 // java runs a static method, named as Class.method, as the main program of gojpy java.
 func java(t *testing.T, method string, options ...string) testenv.Command {
-	return prepared(t, testenv.Gojpy(t, slices.Concat([]string{"java", "-Xcheck:jni", "-cp", scratch}, options, []string{"Main", method})...))
+	return prepared(t, testenv.Gojpy(t, slices.Concat([]string{"java", "-Xcheck:jni", testenv.NoticesApart, "-cp", scratch}, options, []string{"Main", method})...))
 }
 
 // python runs a function, named as module.function, as the main program of gojpy python.
 func python(t *testing.T, function string, options ...string) testenv.Command {
 	module, _, _ := strings.Cut(function, ".")
-	return prepared(t, testenv.Gojpy(t, slices.Concat([]string{"python", "-J-Xcheck:jni", "-cp", scratch}, options,
+	return prepared(t, testenv.Gojpy(t, slices.Concat([]string{"python", "-J-Xcheck:jni", "-J" + testenv.NoticesApart, "-cp", scratch}, options,
 		[]string{"-c", fmt.Sprintf("import %s; %s()", module, function)})...))
 }
 
@@ -83,7 +82,7 @@ func golang(t *testing.T, main func(vm *jvm.VM), options ...string) testenv.Comm
 	if !testenv.IsChild(t) {
 		return prepared(t, testenv.Self(t))
 	}
-	vm, err := bridge.Start(bridge.Config{Java: jvm.Config{ClassPath: []string{scratch}, Options: append(options, "-Xcheck:jni")}})
+	vm, err := bridge.Start(bridge.Config{Java: jvm.Config{ClassPath: []string{scratch}, Options: append(options, "-Xcheck:jni", testenv.NoticesApart)}})
 	require.NoError(t, err)
 	main(vm)
 	t.SkipNow()
@@ -92,7 +91,7 @@ func golang(t *testing.T, main func(vm *jvm.VM), options ...string) testenv.Comm
 
 // said returns the lines that a program printed after "> ".
 func said(result testenv.Result) (lines []string) {
-	for line := range strings.Lines(child.WithoutHandlerNotices(result.Stdout)) {
+	for line := range strings.Lines(result.Stdout) {
 		if _, text, found := strings.Cut(line, "> "); found {
 			lines = append(lines, strings.TrimSpace(text))
 		}

@@ -107,7 +107,7 @@ func TestAForkedChildImportsPicklesAndSpawns(t *testing.T) {
 
 func TestASecondImportGivesTheSameModule(t *testing.T) {
 	t.Parallel()
-	assert.Empty(t, expect(t, python(t, "manners.import_again"), 0, "True 7 2 1").Stderr)
+	assert.Empty(t, expect(t, python(t, "manners.import_again", "-J-XX:-CheckJNICalls"), 0, "True 7 2 1").Stderr)
 }
 
 func TestEndedThreadsGiveTheirMemoryBackWithoutTheGIL(t *testing.T) {

@@ -115,7 +115,7 @@ func TestSignalsBelongToAGoMainProgram(t *testing.T) {
 func TestQuitDumpsAllThreeRuntimesInADeadlock(t *testing.T) {
 	each(t, []string{"Signals.deadlock", "signals.deadlock"}, func(t *testing.T, name string) {
 		command := program(t, name)
-		command.Env = append(command.Env, "PYTHON_GIL=1")
+		command.Env = append(command.Env, "PYTHON_GIL=1", "_JAVA_OPTIONS=-XX:-DisplayVMOutputToStderr") // as for any user
 		process := signalled(t, command, syscall.SIGQUIT)
 		if !process.Await("=== end of gojpy dump ===") || !process.Await(`"VM Thread"`) {
 			t.Fatal(process.Wait())

@@ -112,7 +112,7 @@ func runJobs(t *testing.T, strategy strategy.Name, virtual bool) {
 	require.Len(t, answers, 2+len(libraries()))
 	vm, err := bridge.Start(bridge.Config{Java: jvm.Config{
 		ClassPath: []string{os.Getenv(classesVariable)},
-		Options:   []string{"-Xcheck:jni", "-D" + settings.CleanupKey + "=" + string(strategy)},
+		Options:   []string{"-Xcheck:jni", testenv.NoticesApart, "-D" + settings.CleanupKey + "=" + string(strategy)},
 	}})
 	require.NoError(t, err)
 	jobs, err := py.Import("jobs")

@@ -47,7 +47,7 @@ def test_fails_by_itself():
 
 func TestThePytestFixtureFailsExactlyTheTestsThatLeak(t *testing.T) {
 	file := testenv.WriteFile(t, filepath.Join(t.TempDir(), "test_watched.py"), watched)
-	command := testenv.Gojpy(t, "python", "-J-Xcheck:jni", "-m", "pytest", "-q", "-p", "no:cacheprovider", file)
+	command := testenv.Gojpy(t, "python", "-J-Xcheck:jni", "-J"+testenv.NoticesApart, "-m", "pytest", "-q", "-p", "no:cacheprovider", file)
 	command.Env = []string{"GOJPY_PYTHON=" + testenv.Python(t)}
 	result := testenv.Run(t, command)
 	assert.Equal(t, 1, result.Status)

@@ -49,7 +49,7 @@ var planted = map[string]struct {
 }
 
 func plant(t *testing.T, classes string, env []string, options ...string) map[string]bridge.LeakReport {
-	command := testenv.Gojpy(t, slices.Concat([]string{"java", "-Xcheck:jni", "-cp", classes}, options,
+	command := testenv.Gojpy(t, slices.Concat([]string{"java", "-Xcheck:jni", testenv.NoticesApart, "-cp", classes}, options,
 		[]string{"Planted", testenv.Path(t, "tests/leaks/testdata")})...)
 	command.Env = append(env, "PYTHONMALLOC=debug", "PYTHONDONTWRITEBYTECODE=1")
 	reports := map[string]bridge.LeakReport{}

@@ -27,7 +27,7 @@ func TestTheFirstFindingNamesTheProgramsPartInALibrarysLeak(t *testing.T) {
 	}
 	for name, python := range map[string]func(testing.TB) string{"default": testenv.Python, "free-threaded": testenv.FreeThreadedPython} {
 		t.Run(name, func(t *testing.T) {
-			command := testenv.Gojpy(t, "python", "-J-Xcheck:jni", testenv.Path(t, "tests/leaks/testdata/wild.py"))
+			command := testenv.Gojpy(t, "python", "-J-Xcheck:jni", "-J"+testenv.NoticesApart, testenv.Path(t, "tests/leaks/testdata/wild.py"))
 			command.Env = []string{"GOJPY_PYTHON=" + python(t), "PYTHONMALLOC=debug"}
 			found := map[string]string{}
 			for line := range strings.Lines(testenv.MustRun(t, command).Stdout) {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/gojpy/gojpy/bridge"
 	"github.com/gojpy/gojpy/internal/cleanup/strategy"
-	"github.com/gojpy/gojpy/internal/dev/child"
 	"github.com/gojpy/gojpy/internal/dev/testenv"
 	"github.com/gojpy/gojpy/internal/python/interp"
 	"github.com/gojpy/gojpy/internal/settings"
@@ -30,7 +29,7 @@ func inChild(t *testing.T, limit time.Duration, env ...string) string {
 	command.Limit = limit
 	result := testenv.MustRun(t, command)
 	require.Contains(t, result.Stdout, "--- PASS: "+t.Name())
-	return child.WithoutHandlerNotices(result.Stdout)
+	return result.Stdout
 }
 
 // world is the two runtimes, with the mix loaded.

@@ -64,7 +64,7 @@ func (r Result) Ending() string {
 
 // String gives all that is known, for a failure message.
 func (r Result) String() string {
-	return fmt.Sprintf("%q %s\n--- stdout ---\n%s\n--- stderr ---\n%s", r.Args, r.Ending(), WithoutHandlerNotices(r.Stdout), r.Stderr)
+	return fmt.Sprintf("%q %s\n--- stdout ---\n%s\n--- stderr ---\n%s", r.Args, r.Ending(), withoutHandlerNotices(r.Stdout), withoutHandlerNotices(r.Stderr))
 }
 
 // Process is a running Command.

@@ -11,5 +11,5 @@ func (r Result) JNIMisuse() string { return jniMisuse.FindString(r.Output()) }
 // handlerNotice matches the lines in which -Xcheck:jni says, at length, that a signal handler was modified.
 var handlerNotice = regexp.MustCompile(`(?m)^(?:Warning: SIG\w+ handler modified!|Signal Handlers:| +SIG\w+: .*|  \*\*\* .*|  chained to: .*|Consider using jsig library\.)\n`)
 
-// WithoutHandlerNotices returns a JVM's output without that expected notice.
-func WithoutHandlerNotices(output string) string { return handlerNotice.ReplaceAllString(output, "") }
+// withoutHandlerNotices returns a JVM's output without that expected notice.
+func withoutHandlerNotices(output string) string { return handlerNotice.ReplaceAllString(output, "") }

@@ -16,7 +16,11 @@ import (
 const supervisedVariable = "GOJPY_TEST_SUPERVISED"
 
 // Checked turns on the JVM's checks of JNI calls and CPython's checks of memory.
-var Checked = []string{"JAVA_TOOL_OPTIONS=-Xcheck:jni", "PYTHONMALLOC=debug"}
+var Checked = []string{"JAVA_TOOL_OPTIONS=-Xcheck:jni " + NoticesApart, "PYTHONMALLOC=debug"}
+
+// NoticesApart belongs with -Xcheck:jni wherever standard output is read. Under that option a thread of the
+// JVM prints a long notice about signal handlers, in pieces that would cut into the program's lines.
+const NoticesApart = "-XX:+DisplayVMOutputToStderr"
 
 // Supervise is the TestMain of a package whose tests share a JVM or an interpreter. It runs them in a child
 // process under Checked, and fails on a warning of JNI misuse. Unless prepare is nil, it is first called
