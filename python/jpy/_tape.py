@@ -13,7 +13,7 @@ and then a run for each name.
 from __future__ import annotations
 
 import sys
-from _operator import attrgetter, itemgetter
+from _operator import attrgetter, countOf, itemgetter
 from array import array
 from itertools import islice, repeat
 
@@ -117,13 +117,15 @@ class Writer:
     def columns(self, rows: list[Any], step: Callable[[int], str]) -> bool:
         """Add values of one type as a run, if they are dicts or records with the same names."""
         first, form = rows[0], classify(rows[0], self.known)[0]
-        if form in (_abi.FORM_DATACLASS, _abi.FORM_NAMED_TUPLE):
-            names = _names(first)
+        if form == _abi.FORM_DATACLASS:
+            names, alike = _names(first), len(rows)
+        elif form == _abi.FORM_NAMED_TUPLE:  # The rows of a query may share a type, and not their names.
+            names, alike = _names(first), countOf(map(attrgetter("_fields"), rows), first._fields)
         elif type(first) is dict and set(map(type, first)) == {str}:
-            names = list(first)
+            names, alike = list(first), countOf(map(list, rows), list(first))
         else:
             return False
-        if not names or form == _abi.FORM_DICT and not all(map(names.__eq__, map(list, rows))):
+        if not names or alike < len(rows):
             return False
         self.words.extend((len(rows), form))
         self.text(type(first).__name__)

@@ -99,3 +99,13 @@ def test_maps_that_python_cannot_hold_are_refused():
     twice.put("a", 2)
     with pytest.raises(ValueError, match="equal in Python"):
         there_and_back([twice] * MANY)
+
+
+def test_tuples_of_one_type_may_each_have_their_own_names():
+    class Row(tuple):
+        _fields = ("a", "b")
+
+    made = [Row((1, 2)) for _ in range(MANY)]
+    made[11]._fields = ("b", "a")
+    back = jpy.to_python(jpy.convert(made, "[Ljava.util.Map;"))
+    assert back[10:13] == [{"a": 1, "b": 2}, {"b": 1, "a": 2}, {"a": 1, "b": 2}]
