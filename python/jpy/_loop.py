@@ -56,7 +56,7 @@ class Items:
 
     def close(self) -> None:
         feed = self._feed
-        if not feed.has_ended():
+        if not feed.has_ended() and _thread.is_alive():
             feed.stop()
             if threading.current_thread() is not _thread:
                 while feed.wait():
@@ -113,6 +113,8 @@ class _Feed:
     def wait(self) -> tuple[object, ...]:
         """Return the next item in a tuple, which is empty once the task has ended."""
         while not self.has_ended():
+            if not _thread.is_alive():
+                raise RuntimeError("an asynchronous generator cannot be read once its event loop has stopped")
             with suppress(queue.Empty):
                 return self._answers.get(timeout=_GLANCE)
         return ()

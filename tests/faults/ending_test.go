@@ -50,3 +50,14 @@ import atexit, jpy
 atexit.register(print, "> exit handler", flush=True)
 jpy.get_type("java.lang.Runtime").getRuntime().halt(5)`), 5)
 }
+
+func TestAnAsyncGeneratorCanBeClosedAfterTheEventLoopHasStopped(t *testing.T) {
+	expect(t, script(t, `
+import atexit, jpy
+@atexit.register  # before the loop's own handler, so it runs after that
+def last():
+    items.close()
+    print("> closed")
+async def numbers(): yield 1
+items = jpy.convert(numbers, "java.lang.Iterable").iterator()`), 0, "closed")
+}

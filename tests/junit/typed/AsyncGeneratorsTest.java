@@ -114,13 +114,13 @@ class AsyncGeneratorsTest extends Base {
   void aTimeLimitCancelsTheGenerator() throws Exception {
     Iterator<Long> items = api.stalling(false);
     assertEquals(1, items.next());
-    // A limit may pass before its body has asked for an item.
+    // A limit may pass before its body has asked for an item, or ring again while that cancels.
     long limit = 20;
     do {
       Duration span = Duration.ofMillis(limit *= 2);
       assertThrows(TimeoutException.class, () -> Bridge.within(span, items::hasNext));
       api.onTheLoop(() -> {}).get();
-    } while (!python.eval("stalled.is_set() or unwound", boolean.class));
+    } while (!python.eval("unwound", boolean.class));
     python.exec("ended.wait()");
   }
 
