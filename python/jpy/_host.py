@@ -72,9 +72,13 @@ def has_gaps(value: Any) -> bool:
     kind = type(value)
     if isinstance(kind, _gojpy.Metaclass):
         return False
-    if hasattr(kind, "recordmask"):
+    if hasattr(kind, "recordmask") and _is_from("numpy.", kind):
         return bool(value.recordmask.any())
-    return hasattr(kind, "has_nulls") and value.has_nulls() is True
+    return hasattr(kind, "has_nulls") and _is_from("polars.", kind) and value.has_nulls() is True
+
+
+def _is_from(package: str, kind: Any) -> bool:
+    return any(f"{base.__module__}.".startswith(package) for base in kind.__mro__)
 
 
 def warn_if_flattened(value: object, method: str) -> None:

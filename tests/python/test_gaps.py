@@ -77,3 +77,9 @@ def test_a_null_of_polars_is_no_zero():
     assert LongBuffer.wrap(polars.Series([1, 2])).get(1) == 2
     with pytest.raises(ValueError, match="cannot be masked or null"):
         LongBuffer.wrap(polars.Series([1, None]))
+
+
+@pytest.mark.parametrize("name", ["has_nulls", "recordmask"])
+def test_a_name_that_a_library_uses_means_nothing_in_another_class(name):
+    column = type("Column", (list,), {name: False})([1, 2])
+    assert list(jpy.array("int", column)) == [1, 2]
