@@ -120,10 +120,16 @@ def _format_frames(outermost: TracebackType | None) -> str:
         places.append((code, code.co_filename, entry.tb_lineno, entry.tb_lasti))
         entry = entry.tb_next
     key = tuple(places[-_DEEPEST_STACK:])
-    if (text := _formatted.get(key)) is None:
+    try:
+        text = _formatted.get(key)
+    except TypeError:  # A tool has put something among the code's constants that has no hash.
+        text, key = None, ()
+    if text is None:
+        text = "".join(traceback.format_tb(outermost, limit=-_DEEPEST_STACK))
         if len(_formatted) >= _MOST_FORMATTED:
             _formatted.clear()
-        text = _formatted[key] = "".join(traceback.format_tb(outermost, limit=-_DEEPEST_STACK))
+        if key:
+            _formatted[key] = text
     return text
 
 

@@ -76,6 +76,13 @@ def misspell():
     return faill  # noqa: F821
 
 
+def instrumented():
+    raise ValueError
+
+
+instrumented.__code__ = instrumented.__code__.replace(co_consts=(*instrumented.__code__.co_consts, []))
+
+
 def message_and_traceback(body):
     """Return what Java reads of the body's exception, and what Python prints of it."""
     printed = []
@@ -102,6 +109,7 @@ def message_and_traceback(body):
         lambda: compile("1 +", "typed", "eval"),
         lambda: [].apend,
         misspell,
+        instrumented,
     ],
 )
 def test_an_exception_reads_as_in_python_each_time(body):
