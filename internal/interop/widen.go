@@ -1,5 +1,8 @@
 package interop
 
+// #include "warm/interop.h"
+import "C"
+
 import (
 	"github.com/gojpy/gojpy/internal/abi"
 	"github.com/gojpy/gojpy/internal/java/jni"
@@ -77,6 +80,9 @@ func (s scope) callWidely(given []cpy.Ptr) cpy.Ptr {
 		holder := convert.Call("__call__", cpy.Int(m.Number), cpy.Int(i), cpy.Bool(item != nil && (!spread || item.Item != nil)), cpy.Int(at), cpy.Bool(spread))
 		defer holder.Release()
 		array, _ := s.unwrap(holder)
+		if holder != 0 && array == 0 {
+			C.interop_raise_translated()
+		}
 		if array == 0 || !s.EnsureLocalCapacity(localRoom+len(byTable)) && s.raise() == 0 {
 			return 0
 		}

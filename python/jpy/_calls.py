@@ -64,7 +64,7 @@ def retry(earlier: BaseException, number: int, owner: type, name: str, bound: bo
             plain[at] = copy
             copies.append((args[at], copy, bytes(memoryview(copy))))
     is_array = False
-    watched: list[tuple[object, int]] = []  # The arrays that are mere copies, with their fingerprints.
+    watched: list[tuple[object, int]] = []  # The holders of arrays that are mere copies, and their fingerprints.
 
     def convert(variant: int, parameter: int, array: bool, at: int, spread: bool) -> object:
         nonlocal is_array
@@ -74,7 +74,7 @@ def retry(earlier: BaseException, number: int, owner: type, name: str, bound: bo
         if isinstance(value, bytearray) and _gojpy.extends(made[0], _gojpy.find_type("java.nio.ByteBuffer")):
             copies.append((value, made[0].array(), bytes(value)))  # A channel reads into it, say.
         elif array:
-            watched.append((made[0], java.fingerprint(made[0])))
+            watched.append((made, java.fingerprint(made)))
         return made
 
     def plan(variant: int, first: int, *places: int) -> object:
@@ -87,7 +87,8 @@ def retry(earlier: BaseException, number: int, owner: type, name: str, bound: bo
         is_tie = isinstance(answer, str) or answer is None and str(earlier).startswith("ambiguous")
         if is_tie and any([_look_inside(at, plain, forms) for at in range(len(args))]):
             arrays = [p for p, arg in zip(plain, args, strict=True) if p is not arg and isinstance(p, _gojpy.JType)]
-            watched += [(each, java.fingerprint(each)) for each in arrays]
+            holder = _gojpy.array(_gojpy.find_type("java.lang.Object"), arrays)
+            watched.append((holder, java.fingerprint(holder)))
             answer = _gojpy.call_widely(number, convert, None, *args, *plain, *forms) or answer
     except Mismatch as mismatch:
         if not is_array:

@@ -45,7 +45,8 @@ PRIMITIVES = ("boolean", "byte", "char", "short", "int", "long", "float", "doubl
 _ITEMS = {"?1": 0, "b1": 1, "B1": 1, "h2": 3, "i4": 4, "l4": 4, "l8": 5, "q8": 5, "f4": 6, "d8": 7}
 
 _DEPENDS = -1  # On the value.
-_LASTING = ("builtins", "datetime", "decimal", "uuid", "pathlib", "numpy")
+_HEAP_TYPE = 1 << 9
+_LASTING = ("datetime", "decimal", "uuid", "pathlib", "numpy")
 _known: dict[type, int] = {}
 
 
@@ -60,11 +61,20 @@ def _of_type(kind: type) -> int:
         return _abi.FORM_NAMED_TUPLE
     if form != _DEPENDS:
         return form
-    if hasattr(kind, "__dataclass_fields__") or hasattr(kind, "__attrs_attrs__") or "pydantic.main.BaseModel" in names:
-        return _abi.FORM_DATACLASS
     if hasattr(kind, "__fspath__"):
         return _abi.FORM_PATH
-    return _abi.FORM_DICT if issubclass(kind, Mapping) else _abi.FORM_SET if issubclass(kind, Set) else _DEPENDS
+    if issubclass(kind, (Mapping, Set)):  # If it has fields too, they are merely how it keeps its items.
+        return _abi.FORM_DICT if issubclass(kind, Mapping) else _abi.FORM_SET
+    if hasattr(kind, "__dataclass_fields__") or hasattr(kind, "__attrs_attrs__") or "pydantic.main.BaseModel" in names:
+        return _abi.FORM_DATACLASS
+    return _DEPENDS
+
+
+def _lasts(kind: type) -> bool:
+    """A class that is defined among globals without a __name__ claims to be built in."""
+    if kind.__module__ == "builtins":
+        return not kind.__flags__ & _HEAP_TYPE
+    return kind.__module__ in _LASTING
 
 
 def classify(value: Any, known: dict[type, int]) -> tuple[int, Any]:
@@ -75,7 +85,7 @@ def classify(value: Any, known: dict[type, int]) -> tuple[int, Any]:
     kind = type(value)
     form = _known.get(kind) or known.get(kind)
     if form is None:
-        form = (_known if kind.__module__ in _LASTING else known)[kind] = _of_type(kind)
+        form = (_known if _lasts(kind) else known)[kind] = _of_type(kind)
     if form == _abi.FORM_INT:
         return (form if -(2**63) <= value < 2**63 else _abi.FORM_BIG_INT), value
     if form in _AWARE:

@@ -141,3 +141,20 @@ def test_a_cast_that_fails_by_the_bridges_choice_says_what_to_do():
     with pytest.raises(ClassCastException) as caught:
         Stream.of("a", 1).sorted().toList()
     assert "jpy.convert" not in str(caught.value.__notes__)
+
+
+def test_a_mapping_with_fields_gives_its_items():
+    @dataclasses.dataclass(eq=False)
+    class Frozen(Mapping):
+        kept: dict
+
+        def __getitem__(self, key):
+            return self.kept[key]
+
+        def __iter__(self):
+            return iter(self.kept)
+
+        def __len__(self):
+            return len(self.kept)
+
+    assert str(HashMap(Frozen({"a": 1}))) == "{a=1}"

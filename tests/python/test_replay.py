@@ -1,8 +1,10 @@
 """C repeats a call that Go has worked out. It must end as it would have in Go, whatever was called before."""
 
 import enum
+import gc
 import random
 import re
+import weakref
 from datetime import date, datetime, timezone
 from decimal import Decimal
 
@@ -78,3 +80,25 @@ def test_a_failed_conversion_is_not_tried_again_on_what_it_has_used_up():
     assert Choices.any([1]) == Choices.any([1])
     with pytest.raises(ValueError, match=r"argument 1\[0\]\[1\]"):
         Choices.any([iter([1, Decimal("NaN")])])
+
+
+def test_a_plan_keeps_no_class_of_the_programs_alive():
+    variables = {}  # Without a __name__, the class claims to be built in.
+    exec("class Own(list): pass", variables)  # noqa: S102
+    assert Choices.any(variables["Own"]([1])) == Choices.any([1])
+    kind = weakref.ref(variables.pop("Own"))
+    gc.collect()
+    assert kind() is None
+
+
+def test_a_translation_of_the_array_that_a_parameter_gets_is_not_in_the_way(monkeypatch):
+    monkeypatch.setitem(jpy.type_translations, "[J", lambda _type, _wrapper: object())
+    assert jpy.get_type("java.nio.LongBuffer").wrap({7}).get(0) == 7
+
+
+def test_a_translation_of_all_arrays_of_objects_is_named_each_time(monkeypatch):
+    forget_plans()
+    monkeypatch.setitem(jpy.type_translations, "[Ljava.lang.Object;", lambda _type, wrapper: list(wrapper))
+    for _ in range(2):
+        with pytest.raises(TypeError, match="type_translations"):
+            Choices.any([1])

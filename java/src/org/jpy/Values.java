@@ -117,15 +117,25 @@ final class Values {
     }
   }
 
-  /** Returns a number that changes, all but surely, when an array or one of its rows is written. */
-  public static int fingerprint(Object array) {
+  /** Returns a number that changes, all but surely, when one of the arrays or a row is written. */
+  public static int fingerprint(Object[] arrays) {
+    int sum = 0;
+    for (Object array : arrays) {
+      sum = 31 * sum + fingerprintOf(array);
+    }
+    return sum;
+  }
+
+  private static int fingerprintOf(Object array) {
     if (!(array instanceof Object[] items)) {
       return Arrays.deepHashCode(new Object[] {array});
     }
-    boolean rows = items.getClass().getComponentType().isArray();
+    if (items.getClass().getComponentType().isArray()) {
+      return fingerprint(items);
+    }
     int sum = 0;
     for (Object item : items) {
-      sum = 31 * sum + (rows ? fingerprint(item) : System.identityHashCode(item));
+      sum = 31 * sum + System.identityHashCode(item);
     }
     return sum;
   }
