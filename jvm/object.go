@@ -53,7 +53,9 @@ func own(global jni.Ref) *Object {
 		return nil
 	}
 	object := &Object{ref: global}
+	jni.NoteOwned(global, true)
 	object.cleanup = runtime.AddCleanup(object, func(global jni.Ref) {
+		jni.NoteOwned(global, false)
 		// A call that meets the end of the JVM never returns, and would hold up other cleanups.
 		if !theVM.stopping.Load() {
 			jni.DeleteGlobalRef(global)
@@ -111,6 +113,7 @@ func (o *Object) free() {
 		return // the zero Object
 	}
 	o.cleanup.Stop()
+	jni.NoteOwned(o.ref, false)
 	jni.DeleteGlobalRef(o.ref)
 	ownedObjects.noteClosed()
 	runtime.KeepAlive(o) // or the cleanup might be queued before Stop

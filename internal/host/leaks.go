@@ -29,7 +29,10 @@ func (h *Host) Watch() int32 { return h.roots.Watch() }
 // LeaksSince returns the message for a test that has left handles or wrappers alive, or nothing.
 func (h *Host) LeaksSince(watch int32) (failure string, err error) {
 	if !interp.Running() {
-		return "", nil
+		if h.roots.OwnedSince(watch) > 0 {
+			interp.CollectGo()
+		}
+		return leaks.Report{Wrappers: h.roots.OwnedSince(watch), Unseen: []string{"Each is a jvm.Object. Their types are known only after bridge.Start."}}.Failure(), nil
 	}
 	var report leaks.Report
 	refused := interp.Hold(cpy.Caller, 0, func() {
@@ -79,7 +82,7 @@ func (h *Host) settle() {
 		interp.Drain()
 		interp.CollectPython()
 		before := interp.Stats()
-		if before.Live > h.heap.Handles() {
+		if before.Live > h.heap.Handles() || h.roots.OwnedSince(0) > 0 {
 			interp.CollectGo()
 		}
 		if h.heap.Handles() > 0 && h.heap.force() {

@@ -51,7 +51,7 @@ func (h *Host) measure() record.Kept {
 	ofGo := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	metrics.Read(ofGo)
 	s := interp.Stats()
-	kept := record.Kept{Handles: s.Live, Wrappers: s.Wrappers, Go: int64(ofGo[0].Value.Uint64())}
+	kept := record.Kept{Handles: s.Live, Wrappers: s.Wrappers, Owned: int64(h.roots.OwnedSince(0)), Go: int64(ofGo[0].Value.Uint64())}
 	others := int64(ofGo[1].Value.Uint64() - ofGo[2].Value.Uint64())
 	if h.border.Linked() {
 		survivors, managed := h.heap.call(usage("survivors", "J"))

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"time"
 
 	"golang.org/x/term"
 
@@ -58,7 +59,11 @@ func run(pid int, options Options, out *os.File, log io.Writer) error {
 	}
 	if options.Leaks {
 		fmt.Fprintf(log, "Process %d pauses while its heaps are walked, for up to a few seconds per million objects.\n", pid)
-		if found.Leaks, err = leakReport(host); err != nil {
+		late := time.AfterFunc(patience, func() {
+			fmt.Fprintln(log, "No report yet. The heaps are large, or a thread keeps the GIL, which --stacks alone would show. Ctrl-C does the process no harm.")
+		})
+		found.Leaks, err = leakReport(host)
+		if late.Stop(); err != nil {
 			return err
 		}
 	}

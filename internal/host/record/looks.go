@@ -13,6 +13,8 @@ const LookVariable = "GOJPY_RECORD_LOOKS"
 type Kept struct {
 	Handles  int64 `json:"handles"`
 	Wrappers int64 `json:"wrappers"`
+	// Owned counts Go's jvm.Objects.
+	Owned int64 `json:"jvm_objects,omitempty"`
 	// Java is the heap and the direct buffers.
 	Java int64 `json:"java_bytes"`
 	// Python is the resident memory that neither Java nor Go accounts for, so native libraries' too.
@@ -74,5 +76,5 @@ func (r *Recorder) keepLooking() {
 }
 
 func (k Kept) exceeds(old Kept) bool {
-	return k.Handles > old.Handles || k.Wrappers > old.Wrappers || k.Java+k.Python > old.Java+old.Python+reportBytes
+	return k.Handles > old.Handles || k.Wrappers > old.Wrappers || k.Owned > old.Owned || k.Java+k.Python > old.Java+old.Python+reportBytes
 }

@@ -116,6 +116,7 @@ func (f *Finder) Watch() int32 {
 	defer f.watching.Unlock()
 	watch := f.watch.Add(1)
 	f.border.NoteWrappers(true)
+	f.listOwned()
 	interp.Cells.Watch(watch)
 	_ = f.border.InJava(func(env jni.Env) bool { // without a JVM there is nothing old in it
 		_, ok := f.border.CallStatic(env, beginWatch, jni.Value(watch))
@@ -131,8 +132,8 @@ func (f *Finder) AnySince(watch int32) bool {
 			return true
 		}
 	}
-	if !f.border.Linked() {
-		return false
+	if owned := f.OwnedSince(watch) > 0; owned || !f.border.Linked() {
+		return owned
 	}
 	var found jni.Value
 	err := f.border.InJava(func(env jni.Env) (ok bool) {

@@ -37,7 +37,7 @@ func (j *javaHeap) close() {
 // walk stops the JVM, adds its heap to the graph, and joins that to Python's.
 func (j *javaHeap) walk(python *pythonHeap) (err error) {
 	j.heap = &j.graph.Heaps[leaks.InJava]
-	if !slices.ContainsFunc(j.handles, func(h handle) bool { return h.place >= 0 }) &&
+	if j.OwnedSince(j.since) == 0 && !slices.ContainsFunc(j.handles, func(h handle) bool { return h.place >= 0 }) &&
 		!slices.ContainsFunc(python.wrappers, func(w wrapper) bool { return w.counted }) {
 		return nil
 	}
@@ -51,7 +51,10 @@ func (j *javaHeap) walk(python *pythonHeap) (err error) {
 	pins := map[int32]int{}
 	for i, w := range python.wrappers {
 		python.wrappers[i].target = j.walked.Number(w.ref)
-		pins[python.wrappers[i].target]++
+	}
+	j.addOwned(python)
+	for _, w := range python.wrappers {
+		pins[w.target]++
 	}
 	handles := j.part(0)
 	j.owners = make([]int32, j.env.ArrayLength(handles))

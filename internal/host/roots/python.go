@@ -173,15 +173,21 @@ func (p *pythonHeap) addStarts() {
 			Node: p.node(starts[i+3]), Rank: rank, Name: func() string { return name }, Foreign: starts[i+2] == cpy.True,
 		})
 	}
-	heap, inGo := &p.graph.Heaps[leaks.InPython], func() string { return "a py.Object in Go" }
 	for _, h := range p.handles {
-		if h.place < 0 { // Go's heap cannot be walked, so an object without edges stands for the handle
-			heap.Objects = append(heap.Objects, leaks.Object{})
-			from := leaks.InPython.Node(int32(len(heap.Objects) - 1))
-			p.graph.Starts = append(p.graph.Starts, leaks.Start{Node: from, Rank: leaks.Local, Name: inGo})
+		if h.place < 0 {
+			from := p.inGo(func() string { return "a py.Object in Go" })
 			p.graph.Cross(leaks.Crossing{From: from, To: p.node(h.object), Stack: h.stack, Counted: h.counted})
 		}
 	}
+}
+
+// inGo adds a root without edges. It stands for an object in Go's heap, which cannot be walked.
+func (p *pythonHeap) inGo(name func() string) leaks.Node {
+	heap := &p.graph.Heaps[leaks.InPython]
+	heap.Objects = append(heap.Objects, leaks.Object{})
+	node := leaks.InPython.Node(int32(len(heap.Objects) - 1))
+	p.graph.Starts = append(p.graph.Starts, leaks.Start{Node: node, Rank: leaks.Local, Name: name})
+	return node
 }
 
 // keep measures what the crossings retain, and takes a reference to what will be looked at once Python runs again.

@@ -36,11 +36,13 @@ type Finder struct {
 	noting   sync.Mutex // nothing under it needs the GIL
 	wrappers map[cpy.Ptr]note
 	stacks   map[string]string // so that equal ones share memory
+
+	owned owned
 }
 
 // New returns the Finder of a border.
 func New(border *interop.Border) *Finder {
-	return &Finder{border: border, wrappers: map[cpy.Ptr]note{}, stacks: map[string]string{}}
+	return &Finder{border: border, wrappers: map[cpy.Ptr]note{}, stacks: map[string]string{}, owned: owned{notes: map[jni.Ref]note{}}}
 }
 
 // search is the making of one report.
@@ -99,6 +101,7 @@ func (s *search) countWrappers() {
 	} else {
 		s.expected = max(0, int(interp.Stats().Wrappers)-len(s.constants))
 	}
+	s.expected += s.OwnedSince(s.since)
 }
 
 func (s *search) unseen(format string, args ...any) {

@@ -30,12 +30,20 @@ func (f *Finder) Sample(every int) {
 	defer f.watching.Unlock()
 	interp.Cells.Sample.Store(int32(every))
 	f.border.NoteWrappers(every > 0 || f.watch.Load() > 0)
+	if every > 0 {
+		f.listOwned()
+	}
+}
+
+func sampled() bool {
+	every := interp.Cells.Sample.Load()
+	return every > 0 && rand.Int32N(every) == 0
 }
 
 // Note is told of a wrapper's birth, and of its end if it returned true.
 func (f *Finder) Note(wrapper cpy.Ptr, born bool) bool {
 	n := note{watch: f.watch.Load(), run: cpy.Run()}
-	if every := interp.Cells.Sample.Load(); born && every > 0 && rand.Int32N(every) == 0 {
+	if born && sampled() {
 		n.stack = f.stack()
 	}
 	f.noting.Lock()

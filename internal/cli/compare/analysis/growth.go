@@ -18,7 +18,7 @@ type explanation struct{ title, detail, remedy string }
 func explain(g *results.Growth) explanation {
 	const noStrategy = " No strategy frees what the program still holds."
 	k := g.Gained
-	switch crosses := k.Handles > 0 || k.Wrappers > 0; {
+	switch crosses := k.Handles+k.Wrappers+k.Owned > 0; {
 	case g.LetGo && len(g.Roots) > 0:
 		return explanation{"Held until the end: " + g.Roots[0].Path, "The program let go of it all before its exit, so this is no leak.",
 			"Its memory grows with its input. If that may be large, let go of each object sooner."}
@@ -27,6 +27,9 @@ func explain(g *results.Growth) explanation {
 			"Remove each entry when you are done with it, and close its handle; or bound the collection." + noStrategy}
 		if g.Roots[0].Held == leaks.Java {
 			e.detail, e.remedy = "Python keeps ever more Java objects.", "Remove each entry when you are done with it, or bound the collection."+noStrategy
+			if k.Owned > k.Wrappers {
+				e.detail = "Go keeps ever more Java objects."
+			}
 		}
 		return e
 	case crosses:

@@ -104,6 +104,7 @@ func gained(looks []record.Look, from time.Duration) record.Kept {
 	}
 	k.Handles = rise(least(k.Python), func(l record.Look) int64 { return l.Handles })
 	k.Wrappers = rise(least(k.Java), func(l record.Look) int64 { return l.Wrappers })
+	k.Owned = rise(least(k.Java), func(l record.Look) int64 { return l.Owned })
 	return k
 }
 
@@ -140,6 +141,7 @@ func Gains(g *results.Growth) string {
 	k := g.Gained
 	add(k.Handles, units.Plural(k.Handles, "handle"))
 	add(k.Wrappers, units.Plural(k.Wrappers, "wrapper"))
+	add(k.Owned, units.Plural(k.Owned, "jvm.Object"))
 	add(k.Python, units.Bytes(float64(k.Python))+" of Python's memory")
 	add(k.Java, units.Bytes(float64(k.Java))+" of Java's memory")
 	add(k.Go, units.Bytes(float64(k.Go))+" of Go's memory")

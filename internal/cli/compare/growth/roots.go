@@ -106,7 +106,7 @@ func risers(g *results.Growth, reports []report) (rising []riser) {
 	for _, root := range last.Roots {
 		objects, memory := g.Gained.Handles, g.Gained.Python
 		if root.Held == leaks.Java {
-			objects, memory = g.Gained.Wrappers, g.Gained.Java
+			objects, memory = g.Gained.Wrappers+g.Gained.Owned, g.Gained.Java
 		}
 		more, larger := objects > 0, memory > 0
 		for i, r := range reports[1:] {
