@@ -51,6 +51,8 @@ public class Main {
   public static void main(String[] args) {
     org.jpy.PyLib.startPython();
     schedule();
+    // Until it waits, the pool's thread may have the job in a variable.
+    while (Thread.getAllStackTraces().keySet().stream().noneMatch(t -> t.getName().startsWith("pool-") && t.getState() == Thread.State.TIMED_WAITING)) Thread.yield();
     System.out.println(Bridge.leakReport().replace("\u21d2", "=>").replace("\u2026", ""));
     Runtime.getRuntime().halt(0);
   }
