@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Thrown", "from_java", "to_java"]  # What Go uses.
 
-_OURS = ("jpy._host", "jpy._namespaces", "jpy._adapters")
+_OURS = ("jpy._host", "jpy._code", "jpy._namespaces", "jpy._adapters")
 _LONGEST_CHAIN = 32
 _DEEPEST_STACK = 100
 _MOST_QUOTED = 20_000  # Characters.

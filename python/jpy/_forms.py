@@ -158,6 +158,8 @@ def is_data(value: Any, known: dict[type, int], depth: int) -> bool:
     """Return whether a copy in Java would have all there is to a value, so that none of it is the program's own."""
     form, plain = classify(value, known)
     if form in (_abi.FORM_LIST, _abi.FORM_TUPLE, _abi.FORM_SET, _abi.FORM_DICT):
+        if type(value).__module__ not in ("builtins", "collections", "numpy"):
+            return False  # A subclass may have more than its items.
         parts = value.tolist() if isinstance(value, memoryview) else value
         if form == _abi.FORM_DICT:
             parts = (part for pair in value.items() for part in pair)

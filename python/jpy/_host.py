@@ -1,4 +1,4 @@
-"""What org.jpy calls by name. Tracebacks leave this module's frames out."""
+"""What org.jpy and Go call by name. Tracebacks leave this module's frames out."""
 
 from __future__ import annotations
 
@@ -11,6 +11,9 @@ import _gojpy_support
 from _gojpy_support import main_globals as main_globals
 
 from . import _abi
+from ._code import run_and_report as run_and_report
+from ._code import run_code as run_code
+from ._code import run_file as run_file
 from ._protocols import plain_number
 from ._thrown import Thrown
 
@@ -20,10 +23,6 @@ if TYPE_CHECKING:
 
 __all__ = ["callable", "delattr", "getattr", "hash", "index", "next", "repr", "setattr", "str", "type"]
 
-_MODES = {_abi.INPUT_SINGLE: "single", _abi.INPUT_FILE: "exec", _abi.INPUT_EVAL: "eval"}
-_LONGEST_REMEMBERED, _MOST_REMEMBERED = 1000, 256
-
-_compiled: dict[object, object] = {}
 _calls: Any = None
 
 
@@ -217,40 +216,3 @@ def current_locals() -> object:
     variables: Any = caller and caller.f_locals
     # From 3.13 a function's are a live view, through which code could change them.
     return dict(variables) if type(variables).__name__ == "FrameLocalsProxy" else variables
-
-
-def compiled(source: str | bytes, file: str, mode: str) -> Any:
-    """Compile text. A short one is remembered, since programs run the same again and again."""
-    key = source, file, mode
-    if (code := _compiled.get(key)) is None:
-        code = compile(source, file, mode, dont_inherit=True)
-        if len(source) <= _LONGEST_REMEMBERED:
-            if len(_compiled) >= _MOST_REMEMBERED:
-                _compiled.clear()
-            _compiled[key] = code
-    return code
-
-
-def run_code(source: str | bytes, mode: int, outer: Any, inner: Any, file: str = "<string>") -> object:
-    if _gojpy.diagnostics(-1) & _abi.TRACE_EXECUTION:
-        print(f"jpy: executing {source!r}", flush=True)
-    return eval(compiled(source, file, _MODES[mode]), main_globals() if outer is None else outer, inner)
-
-
-def run_file(file: str, mode: int, outer: Any, inner: Any) -> object:
-    with open(file, "rb") as stream:
-        source = stream.read()
-    return run_code(source, mode, outer, inner, file)
-
-
-def run_and_report(source: str) -> int:
-    try:
-        run_code(source, _abi.INPUT_FILE, None, None)
-    except BaseException as error:
-        from ._errors import hint
-
-        sys.excepthook(type(error), error, error.__traceback__)
-        if advice := hint([error]):
-            print(advice, end="", file=sys.stderr)
-        return -1
-    return 0

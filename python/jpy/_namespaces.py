@@ -5,20 +5,19 @@ from __future__ import annotations
 import ast
 import builtins
 import sys
-import threading
 import types
 from functools import partial
 from types import FunctionType, ModuleType
 
+from ._code import compiled
+from ._output import capture
+
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
-    from collections.abc import Iterable
     from typing import Any
 
-_OUTPUT = "__output__"  # The variable that holds a namespace's two Java consumers.
 _MAIN = "".join(("__main", "__"))  # The name of each namespace, which is told from any other by its identity.
 _LAZY: Any = getattr(types, "LazyImportType", None)  # What a lazy import leaves in a variable, from 3.15.
-_installing = threading.Lock()
 
 
 class Namespace:
@@ -88,66 +87,25 @@ def _running() -> dict[str, Any]:
     return frame.f_globals if frame is not None and frame.f_globals["__name__"] is _MAIN else {}
 
 
-class _Router:
-    """Stands in for a standard stream.
-
-    It looks at the writer's stack and keeps no state. So it follows generators, coroutines and new threads, and a time
-    limit cannot leave it halfway.
-    """
-
-    def __init__(self, stream: Any, place: int) -> None:
-        vars(self).update(_stream=stream, _place=place)
-
-    def write(self, text: str) -> Any:
-        frame: Any = sys._getframe()
-        while frame is not None and (consumers := frame.f_globals.get(_OUTPUT)).__class__ is not _Consumers:
-            frame = frame.f_back
-        if frame is None:
-            return len(text) if self._stream is None else self._stream.write(text)
-        del frame
-        if not isinstance(text, str):
-            raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        consumers[self._place].accept(text)
-        return len(text)
-
-    def writelines(self, lines: Iterable[str]) -> None:
-        for line in lines:
-            self.write(line)
-
-    def flush(self) -> None:
-        if self._stream is not None:
-            self._stream.flush()
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(vars(self).get("_stream"), name)
-
-    def __setattr__(self, name: str, value: object) -> None:
-        setattr(self._stream, name, value)
-
-
-class _Consumers(tuple["Any", "Any"]):
-    __slots__ = ()
-
-
 def make(out: Any, err: Any) -> Namespace:
     """Make a namespace, whose output goes to the Java consumers if there are any."""
     variables: dict[str, Any] = {"__name__": _MAIN, "__builtins__": vars(builtins)}
     if type(main := sys.modules.get(_MAIN)) is ModuleType:
         main.__class__ = _Main
     if out is not None:
-        variables[_OUTPUT] = _Consumers((out, err))
-        with _installing:
-            for place, name in enumerate(("stdout", "stderr")):
-                if not isinstance(getattr(sys, name), _Router):
-                    setattr(sys, name, _Router(getattr(sys, name), place))
+        capture(variables, out, err)
     made = Namespace() if out is None else _Captured()
     made.__dict__ = variables
     return made
 
 
-def execute(namespace: Namespace, source: Any) -> None:
+def execute(namespace: Namespace, source: str) -> None:
+    _run(namespace, compiled(source, "<string>", "exec"))
+
+
+def _run(namespace: Namespace, code: Any) -> None:
     try:
-        exec(compile(source, "<string>", "exec", dont_inherit=True), namespace.__dict__)
+        exec(code, namespace.__dict__)
     finally:
         if _LAZY and type(namespace) is Namespace and _LAZY in map(type, namespace.__dict__.copy().values()):
             namespace.__class__ = _Resolving
@@ -156,14 +114,14 @@ def execute(namespace: Namespace, source: Any) -> None:
 def evaluate(namespace: Namespace, source: str) -> object:
     """Run code, and return the value of its last statement if that is an expression."""
     try:
-        expression = compile(source, "<string>", "eval", dont_inherit=True)
+        expression = compiled(source, "<string>", "eval")
     except SyntaxError:
         pass
     else:
         return eval(expression, namespace.__dict__)
     tree: Any = compile(source, "<string>", "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
     last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
-    execute(namespace, tree)
+    _run(namespace, compile(tree, "<string>", "exec", dont_inherit=True))
     if last is None:
         return None
     return eval(compile(ast.Expression(last.value), "<string>", "eval", dont_inherit=True), namespace.__dict__)

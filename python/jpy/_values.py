@@ -5,7 +5,8 @@ from __future__ import annotations
 import _gojpy
 
 from ._protocols import Helper
-from ._tape import Reader, Refusal, Writer
+from ._tape import Refusal, Writer
+from ._tape_reader import Reader
 
 TYPE_CHECKING = False  # Importing typing would slow every start.
 if TYPE_CHECKING:
@@ -18,6 +19,12 @@ _LONGEST_PATH = 200
 
 class Mismatch(ValueError):
     """No rule leads from the type of a value, or of a part of it, to the one declared."""
+
+    def plainly(self) -> ValueError:
+        """Return it as programs get it."""
+        error = ValueError(*self.args)
+        vars(error).update(vars(self))
+        return error
 
 
 class Target:

@@ -123,6 +123,7 @@ def test_an_override_gets_its_own_objects_back_and_gives_java_plain_data():
     node = dataclasses.make_dataclass("Node", ["value"])(1)
     ring = []
     ring += ring, ring
+    assert through_java(block := type("Block", (list,), {})([1])) is block
     for own in (node, [node], {"a": (node,)}, fractions.Fraction(1, 2), fractions.Fraction(1, 3), iter([1]), ring):
         assert through_java(own) is own
     data = through_java({"a": [datetime.date(2020, 1, 2), numpy.int64(1), None]})
