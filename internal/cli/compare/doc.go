@@ -9,8 +9,8 @@
 // timed. Several times a second its hosts free all garbage, reference cycles included, and measure what is left. Cells
 // that ended with about the same objects and memory share one such run.
 //
-//   - Handles; wrappers, the Python objects that hold a Java object. Least rise that counts: 20, or 3 if memory rises
-//     with them. The finding: names the roots that grew. One that is only large is not blamed.
+//   - Handles; wrappers, the Python objects that hold a Java object; jvm.Objects. Least rise that counts: 20, or 3 if
+//     memory rises with them. The finding: names the roots that grew. One that is only large is not blamed.
 //
 //   - Java's heap and direct buffers. Least rise that counts: 8 MiB. The finding: "Wholly inside Java", and names jcmd.
 //
@@ -21,7 +21,8 @@
 //
 //   - A figure is still growing if it rose in each third of the run's last half, or of a shorter end of a long run. A
 //     rise that fades, or that only regains an earlier height, does not count. So a bounded cache, a model loaded once
-//     and a warm-up are ok, provided that the run outlasts their filling.
+//     and a warm-up are ok, provided that the run outlasts their filling. A figure that rises and falls is also growing if
+//     each of four or more sweeps, in the last three quarters of the run, left clearly more than the one before.
 //
 //   - Those collections slow a program, so one that runs by the clock may not get as far. Growth does not count if the
 //     timed runs show that it stopped later.

@@ -86,7 +86,7 @@ func gained(looks []record.Look, from time.Duration) record.Kept {
 		for i, look := range looks {
 			s[i] = point{look.At, of(look)}
 		}
-		if rise := s.steadyRise(from); rise >= least {
+		if rise := cmp.Or(s.steadyRise(from), s.residue(from)); rise >= least {
 			return rise
 		}
 		return 0

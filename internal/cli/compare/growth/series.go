@@ -67,6 +67,32 @@ func (s series) nearlyFull() bool {
 	return fades(s.thirds(end/4)) && (last[2] < samePace*last[0] || last[2] < fewestSteps)
 }
 
+// residue returns how far the troughs of a saw rose from a moment to its end, or zero unless each sweep left more than the
+// one before. A look may come late to a trough, so it must be higher by more than what is added between two looks.
+func (s series) residue(from time.Duration) int64 {
+	const fewestSweeps = 4
+	end := s[len(s)-1].at
+	var troughs series
+	for i := 1; i+1 < len(s); i++ {
+		if s[i].at < end/4 || s[i].value >= s[i-1].value || s[i].value >= s[i+1].value {
+			continue
+		}
+		late := float64(s[i+1].value-s[i].value) * float64(s[i].at-s[i-1].at) / float64(s[i+1].at-s[i].at)
+		if len(troughs) > 0 && float64(s[i].value-troughs[len(troughs)-1].value) <= late {
+			return 0
+		}
+		troughs = append(troughs, s[i])
+	}
+	if len(troughs) < fewestSweeps {
+		return 0
+	}
+	first, last := troughs[0], troughs[len(troughs)-1]
+	if thirds := troughs.thirds(first.at); last.at < 3*end/4 || thirds[2] < thirds[0]/2 {
+		return 0
+	}
+	return int64(float64(last.value-first.value) * float64(end-from) / float64(last.at-first.at))
+}
+
 // steadyRise returns how far the series rose from a moment to its end, or zero unless it was still rising steadily.
 func (s series) steadyRise(from time.Duration) int64 {
 	// Each third of the stretch must bring this share of the rise. A busy machine can slow one to well under its third.
