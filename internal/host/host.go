@@ -77,7 +77,7 @@ func newHost() *Host {
 	h.border = interop.New(h)
 	h.heap.host = h
 	h.cycles = cyclepass.New(h.border, &h.heap)
-	h.roots = roots.New(h.border)
+	h.roots = roots.New(h.border, func() bool { return h.IsCommand })
 	interp.SetGuest(h)
 	return h
 }

@@ -14,8 +14,9 @@ type owned struct {
 }
 
 func (f *Finder) listOwned() {
-	keep := f.noteOwned
-	jni.Bookkeeper.Store(&keep)
+	if keep := f.noteOwned; !f.isCommand() {
+		jni.Bookkeeper.Store(&keep)
+	}
 }
 
 func (f *Finder) noteOwned(global jni.Ref, born bool) {

@@ -37,12 +37,16 @@ type Finder struct {
 	wrappers map[cpy.Ptr]note
 	stacks   map[string]string // so that equal ones share memory
 
-	owned owned
+	owned     owned
+	isCommand func() bool // whose own jvm.Objects are no part of the program that it runs
 }
 
 // New returns the Finder of a border.
-func New(border *interop.Border) *Finder {
-	return &Finder{border: border, wrappers: map[cpy.Ptr]note{}, stacks: map[string]string{}, owned: owned{notes: map[jni.Ref]note{}}}
+func New(border *interop.Border, isCommand func() bool) *Finder {
+	return &Finder{
+		border: border, isCommand: isCommand,
+		wrappers: map[cpy.Ptr]note{}, stacks: map[string]string{}, owned: owned{notes: map[jni.Ref]note{}},
+	}
 }
 
 // search is the making of one report.

@@ -2,7 +2,7 @@ package jni
 
 import "sync/atomic"
 
-// Bookkeeper, once set, hears of each global reference that a jvm.Object takes over, and of its end before it is deleted.
+// Bookkeeper hears of each global reference that a jvm.Object takes over, and of its end before it is deleted. It may be nil.
 var Bookkeeper atomic.Pointer[func(global Ref, born bool)]
 
 // NoteOwned tells the Bookkeeper, if there is one.
