@@ -33,7 +33,7 @@ public class GilTest {
 
   /** From 20 ms, which is more than a step of the counters' clock. */
   private static final Pattern LONG_WAIT =
-      Pattern.compile("waits for the GIL to (call|close) .*([2-9]\\dms|\\d{3}ms|\\ds) so far");
+      Pattern.compile("GIL to (call|close) .*, for (([2-9]\\d|\\d{3})ms|[1-9][\\d.]*s) so far");
 
   GilTest() {}
 
