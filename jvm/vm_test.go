@@ -31,6 +31,7 @@ func TestStartAppliesItsConfigOnceAndLeavesSignalsToGo(t *testing.T) {
 		assert.ErrorContains(t, failure(jvm.Start(jvm.Config{Home: lib})), "holds no lib/server/libjvm.so")
 		assert.ErrorContains(t, failure(jvm.Start(jvm.Config{Options: []string{"exit"}})), "does not start with -")
 		assert.ErrorContains(t, failure(jvm.Start(jvm.Config{Options: []string{"-Da=\x00"}})), "NUL")
+		assert.ErrorContains(t, failure(jvm.Start(jvm.Config{Options: []string{"-XX:+AllowUserSignalHandlers"}})), "remove it")
 		signals := make(chan os.Signal, 1)
 		signal.Notify(signals, syscall.SIGTERM)
 

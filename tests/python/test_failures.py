@@ -115,4 +115,4 @@ def test_failures_leave_nothing_behind(tmp_path):
 
 def test_the_count_sees_a_reference_of_jni(tmp_path):
     kept = []
-    assert growth([lambda: boom(kept.append(References(False)))], tmp_path)[0] >= LEAK
+    assert growth([lambda: boom(kept.extend([References(False), References(False)]))], tmp_path)[0] >= REPEATS

@@ -95,7 +95,7 @@ func (w *Workspace) GoSuite(env []string) Suite {
 	return Suite{"Go", func() Tally {
 		result, err := child.Run(child.Command{
 			Args:  []string{"go", "test", "-race", "-count=1", "-json", "-timeout=" + goTestLimit.String(), "./..."},
-			Env:   slices.Concat(env, []string{"GOJPY_BIN=" + w.Binary}),
+			Env:   slices.Concat(env, []string{"GOJPY_BIN=" + w.Binary, "RAPID_SEED=" + cmp.Or(os.Getenv("RAPID_SEED"), "1")}),
 			Limit: goTestLimit + toolchain.Limit, // time to compile as well
 		})
 		if err != nil {

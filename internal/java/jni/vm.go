@@ -15,8 +15,10 @@ import "C"
 import (
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"runtime/cgo"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -55,6 +57,10 @@ func Create(library string, options []string) error {
 	}
 	if Running() {
 		return errRunning
+	}
+	const leavesFaults = "-XX:+AllowUserSignalHandlers"
+	if slices.Contains(slices.Concat(options, strings.Fields(os.Getenv("JAVA_TOOL_OPTIONS")+" "+os.Getenv("_JAVA_OPTIONS"))), leavesFaults) {
+		return errors.New("the JVM option " + leavesFaults + " would leave Java's null checks to Go, which would crash (remove it)")
 	}
 	list := make([]C.JavaVMOption, len(options))
 	for i, option := range options {
