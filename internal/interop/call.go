@@ -134,6 +134,10 @@ func (s scope) invoke(m rules.Match, args []argument) (_ cpy.Ptr, final bool) {
 	return s.send(m, args, &pass), true
 }
 
+func seeker(name string) Static {
+	return Static{"org.jpy.Keys", name, "(" + jni.ObjectType + "J)" + jni.ObjectType}
+}
+
 func (s scope) send(m rules.Match, args []argument, pass *passage) cpy.Ptr {
 	r, ok := s.route(m, args)
 	if !ok {
@@ -158,6 +162,12 @@ func (s scope) send(m rules.Match, args []argument, pass *passage) cpy.Ptr {
 			*value = handle
 		}
 		values := pass.values
+		if name := m.Seeker(args); name != "" {
+			if values[0], ok = s.CallStatic(s.Env, seeker(name), jni.Value(args[0].Ref), jni.Value(args[1].Bits)); !ok {
+				threw = true
+				return
+			}
+		}
 		if r.how == jni.Static && !m.Is(abi.MemberStatic) { // a relay
 			values = append([]jni.Value{jni.Value(args[0].Ref)}, values...)
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gojpy/gojpy/internal/abi"
 	"github.com/gojpy/gojpy/internal/interop/rules"
+	"github.com/gojpy/gojpy/internal/java/jni"
 	"github.com/gojpy/gojpy/internal/python/cpy"
 )
 
@@ -100,6 +101,12 @@ func (s scope) draft(m rules.Match, args []argument, byTable []int) (_ C.interop
 		ok = ok && !a.Particular && (parameter == nil || m.Marks[i].Load() == 0)
 		g.low, g.high = C.int64_t(a.Band.Low), C.int64_t(a.Band.High)
 		plan.makes = plan.makes || g.box != 0 || g.to == C.INTEROP_TEXT || g.to == C.INTEROP_BYTES || g.to == C.INTEROP_TABLE
+	}
+	if name := m.Seeker(args); ok && name != "" {
+		var seek *jni.Routine
+		if seek, ok = s.later.load(seeker(name)); ok { // once Go has made such a call
+			plan.keys, plan.seek, plan.guards[1].to, plan.guards[1].box = C.uintptr_t(seek.Class), C.uintptr_t(seek.ID), 'J', 0
+		}
 	}
 	return plan, ok
 }

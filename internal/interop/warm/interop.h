@@ -67,6 +67,7 @@ typedef struct interop_plan {
   struct interop_plan *next;
   uintptr_t target, method; // the class, unless the call is virtual
   uintptr_t spread; // the class of the items of its varargs, if the arguments from spread_at on are those
+  uintptr_t keys, seek; // the class and static method that box the int after the instance, if a container is to look for it
   pyobj converter; // what jpy._arguments has for the arguments that need the table, or 0
   int32_t count, how, epoch, result_class, spread_at;
   bool makes; // some argument needs a new Java object

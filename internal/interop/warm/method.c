@@ -30,12 +30,17 @@ pyobj interop_replay(JNIEnv *env, interop_plan *p, const pyobj *args, jvalue *va
   int how = p->how, skipped = p->count && (how != GOJNI_STATIC || p->guards[0].to == INTEROP_SKIP);
   char letter = p->result;
   jobject target = how == GOJNI_VIRTUAL ? values[0].l : (jobject)p->target;
-  jmethodID method = (jmethodID)p->method;
+  jmethodID method = (jmethodID)p->method, seek = (jmethodID)p->seek;
+  jobject keys = (jobject)p->keys;
 
   bool keep = interop_keeps_gil(), lazy = !keep && CPY_LOAD(interop.lazy) && !cpy_free_threaded();
   cpy_lazy_call call;
   cpy_crossing c = lazy ? cpy_drop_lazily(&p->pace, &call) : cpy_drop(keep);
-  jvalue v = gojni_call(env, how, letter, target, method, values + skipped);
+  if (seek) { // the container may wait, so this too is done without the GIL
+    values[1] = gojni_call(env, GOJNI_STATIC, 'L', keys, seek, values);
+    made |= 1u << 1;
+  }
+  jvalue v = seek && gojni_pending(env) ? (jvalue){0} : gojni_call(env, how, letter, target, method, values + skipped);
   bool threw = how == GOJNI_CONSTRUCTOR ? !v.l : gojni_pending(env);
   interop_forget(env, values, made);
   int64_t now = lazy ? cpy_retake_lazily(c, &p->pace, &call) : cpy_retake(c);

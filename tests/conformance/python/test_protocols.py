@@ -76,6 +76,13 @@ def test_an_int_finds_a_key_in_any_box(source):
     assert len(table) == 0
 
 
+@differs("int-keys")
+@pytest.mark.parametrize("source", ["integerKeys", "longKeys", "sortedKeys"])
+def test_a_maps_own_methods_find_an_int_in_any_box(source):
+    table = getattr(Samples, source)()
+    assert (table.get(1), table.put(1, "uno"), table.size()) == ("one", "one", 1)
+
+
 @protocols
 def test_what_java_cannot_hold_is_no_member():
     assert [] not in letters() and 2**64 not in letters()

@@ -11,8 +11,6 @@ import java.util.Enumeration;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
-import java.util.function.Predicate;
 import java.util.stream.BaseStream;
 
 /** What Python's operators do to Java objects. The jpy module calls the public methods. */
@@ -42,39 +40,17 @@ final class Protocols {
   }
 
   public static boolean contains(Object container, Object item) {
-    return find(
-                container instanceof Map<?, ?> map
-                    ? map::containsKey
-                    : ((Collection<?>) container)::contains,
-                item)
-            .length
-        > 0;
+    return Keys.held(container, item).length > 0;
   }
 
   /** Returns the value in an array of one, or an empty array if there is no such key. */
   public static Object[] lookUp(Map<?, ?> map, Object key) {
-    Object[] found = find(map::containsKey, key);
+    Object[] found = Keys.held(map, key);
     return found.length == 0 ? found : new Object[] {map.get(found[0])};
   }
 
   public static void put(Map<Object, Object> map, Object key, Object value) {
-    Object[] found = find(map::containsKey, key);
-    map.put(found.length == 0 ? likeItsKeys(map, key) : found[0], value);
-  }
-
-  /** A map in natural order refuses a box of another class than those that it has. */
-  private static Object likeItsKeys(Map<?, ?> map, Object key) {
-    if (!(map instanceof SortedMap<?, ?> sorted) || sorted.comparator() != null) {
-      return key;
-    }
-    Iterator<?> keys = map.keySet().iterator();
-    Object first = keys.hasNext() ? keys.next() : null;
-    for (Object box : boxes(key)) {
-      if (first != null && first.getClass().isInstance(box)) {
-        return box;
-      }
-    }
-    return key;
+    map.put(Keys.fitting(map, key), value);
   }
 
   /** Returns each key, followed by its value. */
@@ -88,35 +64,11 @@ final class Protocols {
   }
 
   public static boolean remove(Map<?, ?> map, Object key) {
-    Object[] found = find(map::containsKey, key);
+    Object[] found = Keys.held(map, key);
     if (found.length > 0) {
       map.remove(found[0]);
     }
     return found.length > 0;
-  }
-
-  /** A Python int arrives in the narrowest box, but the container may hold it in a wider one. */
-  private static Object[] boxes(Object item) {
-    if (item instanceof Byte || item instanceof Short || item instanceof Integer) {
-      Number n = (Number) item;
-      return item instanceof Byte
-          ? new Object[] {item, n.intValue(), n.longValue(), n.shortValue()}
-          : new Object[] {item, n.intValue(), n.longValue()};
-    }
-    return new Object[] {item};
-  }
-
-  private static Object[] find(Predicate<Object> has, Object item) {
-    for (Object form : boxes(item)) {
-      try {
-        if (has.test(form)) {
-          return new Object[] {form};
-        }
-      } catch (ClassCastException e) {
-        continue; // A sorted container holds nothing that it cannot compare.
-      }
-    }
-    return new Object[0];
   }
 
   public static Object getItem(List<?> list, int index) {
