@@ -60,6 +60,7 @@ func (h *Host) measure() record.Kept {
 		if kept.Java = int64(survivors + direct); !managed {
 			kept.Java, _ = h.heap.Heap()
 		}
+		kept.Code = int64(code)
 		others += int64(direct + code)
 	}
 	kept.Python = max(h.residentBesideHeap()-others, 0)

@@ -16,8 +16,8 @@
 //
 //   - Go's heap. Least rise that counts: 8 MiB. The finding: "Wholly inside Go", and names pprof.
 //
-//   - All other resident memory, native libraries' too. Least rise that counts: 16 MiB. The finding: "Wholly inside
-//     Python", and names tracemalloc.
+//   - All other resident memory, native libraries' too. Least rise that counts: 16 MiB, and more while the JVM loads and
+//     compiles code, since its own memory rises then. The finding: "Wholly inside Python", and names tracemalloc.
 //
 //   - A figure is still growing if it rose in each third of the run's last half, or of a shorter end of a long run. A
 //     rise that fades, or that only regains an earlier height, does not count. So a bounded cache, a model loaded once

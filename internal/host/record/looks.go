@@ -20,6 +20,8 @@ type Kept struct {
 	// Python is the resident memory that neither Java nor Go accounts for, so native libraries' too.
 	Python int64 `json:"python_bytes"`
 	Go     int64 `json:"go_bytes"`
+	// Code is Java's classes and compiled code, which grow while the JVM warms up.
+	Code int64 `json:"code_bytes,omitempty"`
 }
 
 // Look is what was kept at one moment.

@@ -23,12 +23,14 @@ const (
 	// shortestStretch bounds the search for growth that began late in a long run.
 	shortestStretch = 2 * time.Second
 
-	// The least rises that count. Python's figure is resident memory, which also moves with the JVM's compilers.
+	// The least rises that count.
 	leastObjects = 20
 	leastHeap    = 8 << 20
 	leastPython  = 16 << 20
 	// leastLarge takes the place of leastObjects where memory rises too.
 	leastLarge = 3
+	// Python's figure is resident memory. The JVM's compilers and tables add up to this much to it for each byte of new code.
+	besideCode = 3
 
 	mostLooksKept = 60
 )
@@ -81,11 +83,15 @@ func judge(host *record.Host) *results.Growth {
 }
 
 func gained(looks []record.Look, from time.Duration) record.Kept {
-	rise := func(least int64, of func(record.Look) int64) int64 {
+	figure := func(of func(record.Look) int64) series {
 		s := make(series, len(looks))
 		for i, look := range looks {
 			s[i] = point{look.At, of(look)}
 		}
+		return s
+	}
+	rise := func(least int64, of func(record.Look) int64) int64 {
+		s := figure(of)
 		if rise := cmp.Or(s.steadyRise(from), s.residue(from)); rise >= least {
 			return rise
 		}
@@ -94,8 +100,10 @@ func gained(looks []record.Look, from time.Duration) record.Kept {
 	var k record.Kept
 	k.Java = rise(leastHeap, func(l record.Look) int64 { return l.Java })
 	k.Go = rise(leastHeap, func(l record.Look) int64 { return l.Go })
+	code := figure(func(l record.Look) int64 { return l.Code })
+	newCode := max(code[len(code)-1].value-int64(code.valueAt(from)), 0)
 	// The tables of Java's collector lie outside its heap, and grow with it.
-	k.Python = rise(leastPython+k.Java/4, func(l record.Look) int64 { return l.Python })
+	k.Python = rise(leastPython+k.Java/4+besideCode*newCode, func(l record.Look) int64 { return l.Python })
 	least := func(memory int64) int64 {
 		if memory > 0 {
 			return leastLarge

@@ -32,20 +32,25 @@ func TestRecordedPrograms(t *testing.T) {
 	require.NoError(t, err)
 	var programs map[string]struct {
 		Grows []string
-		// Looks has for each look the milliseconds, handles, wrappers, and the KiB of Java, Python and Go.
-		Looks [][6]int64
+		// Looks has for each look the milliseconds, handles, wrappers, and the KiB of Java, Python, Go and perhaps Java's code.
+		Looks [][7]int64
 	}
 	require.NoError(t, json.Unmarshal(data, &programs))
 	require.NotEmpty(t, programs)
 	for name, program := range programs {
 		host := &record.Host{}
 		for _, l := range program.Looks {
-			kept := record.Kept{Handles: l[1], Wrappers: l[2], Java: l[3] << 10, Python: l[4] << 10, Go: l[5] << 10}
+			kept := record.Kept{Handles: l[1], Wrappers: l[2], Java: l[3] << 10, Python: l[4] << 10, Go: l[5] << 10, Code: l[6] << 10}
 			host.Looks = append(host.Looks, record.Look{At: time.Duration(l[0]) * time.Millisecond, Kept: kept})
 		}
 		g := Judge([]*record.Host{host})
 		assert.Empty(t, g.Unknown, name)
 		assert.Equal(t, program.Grows, grew(g), name)
+
+		for i, look := range host.Looks {
+			host.Looks[i].Python += int64(look.At.Seconds() * (40 << 20))
+		}
+		assert.Contains(t, grew(Judge([]*record.Host{host})), "python", "%s, with a leak of 40 MiB a second", name)
 	}
 }
 

@@ -19,7 +19,7 @@
 //   - cells[]: workload, python, strategy, gil, tuning and its options, source, runs, figures, growth, and unrecorded:
 //     the speed of each run with recording off.
 //   - cells[].growth: unknown (why), or what was gained in the last over_ns, bytes_per_second, the growing roots[] and
-//     let_go. looks[] is the series: at_ns, handles, wrappers, java_bytes, python_bytes, go_bytes.
+//     let_go. looks[] is the series: at_ns, handles, wrappers, java_bytes, python_bytes, go_bytes, code_bytes.
 //   - cells[].figures: median, lo, hi and confidence (0 for no interval) of throughput or elapsed_ns, p99_ns, worst_ns,
 //     gil_wait_constructor_ns, peak_backlog, release_wait_p99_ns, peak_memory_bytes, left, wrappers_left,
 //     longest_stop_ns, stopped_share (0 to 1), forced_full_collections and memory_added_bytes.
