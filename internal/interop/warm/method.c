@@ -25,12 +25,13 @@ static inline bool pass(const interop_guard *g, pyobj o, jvalue *to) {
   return true;
 }
 
-pyobj interop_replay(JNIEnv *env, interop_plan *p, const pyobj *args, jvalue *values, unsigned made) {
+// replay is compiled twice, so that calls which seek nothing pay nothing for it.
+CPY_INLINE pyobj replay(JNIEnv *env, interop_plan *p, const pyobj *args, jvalue *values, unsigned made, jmethodID seek) {
   // The plan is freed with its run, which may end while the GIL is dropped.
   int how = p->how, skipped = p->count && (how != GOJNI_STATIC || p->guards[0].to == INTEROP_SKIP);
   char letter = p->result;
   jobject target = how == GOJNI_VIRTUAL ? values[0].l : (jobject)p->target;
-  jmethodID method = (jmethodID)p->method, seek = (jmethodID)p->seek;
+  jmethodID method = (jmethodID)p->method;
   jobject keys = (jobject)p->keys;
 
   bool keep = interop_keeps_gil(), lazy = !keep && CPY_LOAD(interop.lazy) && !cpy_free_threaded();
@@ -57,6 +58,10 @@ pyobj interop_replay(JNIEnv *env, interop_plan *p, const pyobj *args, jvalue *va
   }
   if (result) cpy_tend(c.thread, now);
   return result;
+}
+
+pyobj interop_replay(JNIEnv *env, interop_plan *p, const pyobj *args, jvalue *values, unsigned made) {
+  return p->seek ? replay(env, p, args, values, made, (jmethodID)p->seek) : replay(env, p, args, values, made, NULL);
 }
 
 pyobj interop_call(pyobj self, pyobj *args, size_t flagged, pyobj keywords) {
