@@ -29,7 +29,7 @@ const (
 	leastPython  = 16 << 20
 	// leastLarge takes the place of leastObjects where memory rises too.
 	leastLarge = 3
-	// Python's figure is resident memory. The JVM's compilers and tables add up to this much to it for each byte of new code.
+	// Python's figure is resident memory. The JVM's compilers and tables may add this much more for each byte of new code.
 	besideCode = 3
 
 	mostLooksKept = 60
